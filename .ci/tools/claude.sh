@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# The real Claude Code, and pytest to drive it.
+source "$(dirname "$0")/../lib.sh"
+
+apt_install iproute2 jq
+pip_install pytest pytest==9.2.0 pytest-xdist==3.9.0
+
+# The package's own install script links its native binary into place.
+claude_code() {
+  from_npm "$@" --ignore-scripts
+  node "$1/node_modules/@anthropic-ai/claude-code/install.cjs"
+}
+once claude claude_code @anthropic-ai/claude-code@2.1.328
