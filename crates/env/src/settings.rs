@@ -1,0 +1,45 @@
+//! The `[env-reload]` table.
+
+use std::path::{Component, Path};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Where the environment of shell commands, formatters and checks comes from.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// Load `.envrc` files that `direnv allow` has approved.
+    pub direnv: bool,
+    /// Load mise configs that `mise trust` has approved.
+    pub mise: bool,
+    /// Dotenv files to load, such as `[".env", ".env.local"]`. Each is looked for in every folder
+    /// from the project's root down to the current one. Nearer and later files win.
+    pub dotenv: Vec<DotenvName>,
+    /// Seconds that direnv or mise may take.
+    pub timeout: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { direnv: true, mise: true, dotenv: Vec::new(), timeout: 60 }
+    }
+}
+
+/// A relative path with no `..` in it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct DotenvName(pub(crate) String);
+
+impl TryFrom<String> for DotenvName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let descends = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if Path::new(&name).components().all(descends) && !name.starts_with('~') {
+            Ok(Self(name))
+        } else {
+            Err(format!("`{name}` is outside the project; name a file inside it, such as `.env`"))
+        }
+    }
+}
