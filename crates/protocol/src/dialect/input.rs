@@ -1,0 +1,132 @@
+//! Rewrites another host's payload into the shape that Claude Code sends.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::Host;
+
+type Fields = Map<String, Value>;
+
+/// Other hosts' spellings, each with Claude Code's.
+const FIELDS: &[(&str, &str)] = &[
+    ("sessionId", "session_id"),
+    ("conversation_id", "session_id"),
+    ("transcriptPath", "transcript_path"),
+    ("turn_id", "prompt_id"),
+    ("generation_id", "prompt_id"),
+    ("toolName", "tool_name"),
+    ("toolArgs", "tool_input"),
+    ("toolResult", "tool_response"),
+    ("tool_result", "tool_response"),
+    ("tool_output", "tool_response"),
+    ("prompt_response", "last_assistant_message"),
+];
+
+const TOOL_FIELDS: &[(&str, &str)] =
+    &[("file_text", "content"), ("old_str", "old_string"), ("new_str", "new_string")];
+
+const TOOLS: &[(&[&str], &str)] = &[
+    (&["run_shell_command", "bash", "Shell"], "Bash"),
+    (&["powershell"], "PowerShell"),
+    (&["write_file", "create"], "Write"),
+    (&["replace", "edit"], "Edit"),
+    (&["read_file", "view"], "Read"),
+    (&["notebook_edit"], "NotebookEdit"),
+    (&["apply_patch"], "Patch"),
+    (&["grep_search", "search_file_content", "grep", "rg"], "Grep"),
+    (&["glob"], "Glob"),
+];
+
+const MODES: &[(&str, &str)] =
+    &[("yolo", "bypassPermissions"), ("auto-edit", "acceptEdits"), ("auto_edit", "acceptEdits")];
+
+/// Copilot's camelCase payloads name no event, so the first of these fields present tells.
+const UNNAMED_EVENTS: &[(&str, &str)] = &[
+    ("tool_response", "PostToolUse"),
+    ("tool_name", "PreToolUse"),
+    ("stopReason", "Stop"),
+    ("source", "SessionStart"),
+    ("prompt", "UserPromptSubmit"),
+    ("reason", "SessionEnd"),
+];
+
+pub(crate) fn normalize(fields: &mut Fields) -> Host {
+    let host = Host::detect(fields);
+    if matches!(host, Host::Claude | Host::CoStrict) {
+        return host;
+    }
+    rename(fields, FIELDS);
+    let event = match text(fields, "hook_event_name") {
+        Some(own) => host.claude_event_name(own),
+        None => UNNAMED_EVENTS.iter().find(|row| fields.contains_key(row.0)).map(|row| row.1),
+    };
+    set(fields, "hook_event_name", event);
+    let mode = MODES.iter().find(|row| Some(row.0) == text(fields, "permission_mode"));
+    set(fields, "permission_mode", mode.map(|row| row.1));
+    if text(fields, "cwd").is_none() {
+        set(fields, "cwd", fields.get("workspace_roots").and_then(|roots| roots.get(0)).cloned());
+    }
+    let loops = fields.get("loop_count").and_then(Value::as_u64);
+    set(fields, "stop_hook_active", loops.map(|count| count > 0));
+    if let Some(input) = fields.remove("tool_input") {
+        normalize_tool(host, fields, input);
+    }
+    host
+}
+
+fn normalize_tool(host: Host, fields: &mut Fields, input: Value) {
+    let own = text(fields, "tool_name").unwrap_or_default();
+    let mut name = TOOLS.iter().find(|row| row.0.contains(&own)).map_or(own, |row| row.1);
+    let mut input = match input {
+        Value::Object(input) => input,
+        Value::String(text) => serde_json::from_str(&text).unwrap_or_else(|_| {
+            name = if name == "Edit" { "Patch" } else { name };
+            Fields::from_iter([("command".to_owned(), json!(text))])
+        }),
+        _ => Fields::new(),
+    };
+    rename(&mut input, TOOL_FIELDS);
+    let mut folder = None;
+    match name {
+        "Patch" => rename(&mut input, &[("command", "patch"), ("input", "patch")]),
+        "Read" | "Write" | "Edit" | "Delete" => {
+            rename(&mut input, &[("path", "file_path"), ("absolute_path", "file_path")]);
+        }
+        "Grep" => {
+            rename(&mut input, &[("dir_path", "path"), ("include_pattern", "glob")]);
+            if host != Host::Copilot {
+                input.entry("output_mode").or_insert(json!("content"));
+            }
+        }
+        "Bash" => {
+            let keys = ["dir_path", "directory", "working_directory", "cwd"];
+            let cwd = Path::new(text(fields, "cwd").unwrap_or_default());
+            folder = keys.iter().find_map(|key| text(&input, key)).map(|path| cwd.join(path));
+            // These hosts report their one shell tool under the same name on every platform.
+            name = if cfg!(windows) { "PowerShell" } else { name };
+        }
+        _ => {}
+    }
+    let name = name.to_owned();
+    set(fields, "tool_name", Some(name));
+    set(fields, "tool_input", Some(input));
+    set(fields, "cwd", folder.map(|folder| folder.components().as_path().display().to_string()));
+}
+
+fn text<'a>(fields: &'a Fields, key: &str) -> Option<&'a str> {
+    fields.get(key)?.as_str().filter(|text| !text.is_empty())
+}
+
+fn set(fields: &mut Fields, key: &str, value: Option<impl Into<Value>>) {
+    fields.extend(value.map(|value| (key.to_owned(), value.into())));
+}
+
+fn rename(fields: &mut Fields, names: &[(&str, &str)]) {
+    for &(own, claude) in names {
+        if !fields.contains_key(claude) {
+            let value = fields.remove(own);
+            set(fields, claude, value);
+        }
+    }
+}

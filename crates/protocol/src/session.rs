@@ -1,0 +1,62 @@
+//! The fields that every event carries.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::Host;
+use crate::values::{Effort, PermissionMode};
+
+/// The session in which an event happened.
+#[derive(Clone, Debug, Default)]
+pub struct Session {
+    /// The agent that sent the event.
+    pub host: Host,
+    /// The session's id.
+    pub id: String,
+    /// The conversation's transcript.
+    pub transcript_path: PathBuf,
+    /// The agent's working folder, which follows `cd`.
+    pub cwd: PathBuf,
+    /// The id of the prompt being worked on.
+    pub prompt_id: Option<String>,
+    /// The permission mode, which lifecycle events leave out.
+    pub permission_mode: Option<PermissionMode>,
+    /// The reasoning effort.
+    pub effort: Option<Effort>,
+    /// Set when the event comes from a subagent.
+    pub agent_id: Option<String>,
+    /// The agent's type.
+    pub agent_type: Option<String>,
+    /// Fields that this crate does not know.
+    pub extra: Map<String, Value>,
+}
+
+impl Session {
+    /// Whether a person is there to answer [`Reply::ask`](crate::Reply::ask).
+    pub fn can_ask(&self) -> bool {
+        use PermissionMode::{AcceptEdits, Default, Plan};
+        self.host.can_ask() && matches!(self.permission_mode, Some(Default | AcceptEdits | Plan))
+    }
+
+    pub(crate) fn new(host: Host, mut fields: Map<String, Value>) -> Self {
+        Self {
+            host,
+            id: take(&mut fields, "session_id"),
+            transcript_path: take(&mut fields, "transcript_path"),
+            cwd: take(&mut fields, "cwd"),
+            prompt_id: take(&mut fields, "prompt_id"),
+            permission_mode: take(&mut fields, "permission_mode"),
+            effort: take(&mut fields, "effort"),
+            agent_id: take(&mut fields, "agent_id"),
+            agent_type: take(&mut fields, "agent_type"),
+            extra: fields,
+        }
+    }
+}
+
+/// Moves one field out of a payload. An absent or unexpected value gives the default.
+pub(crate) fn take<T: DeserializeOwned + Default>(fields: &mut Map<String, Value>, key: &str) -> T {
+    fields.remove(key).and_then(|value| T::deserialize(value).ok()).unwrap_or_default()
+}
