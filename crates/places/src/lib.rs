@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
-pub use project::{CONFIG_FILE, project_root, repository_root};
+pub use project::{CONFIG_FILE, enclosing_repository, project_root, repository_root};
 pub use write::{create_private_dir, private_file, write_atomic};
 
 /// The user's home folder.

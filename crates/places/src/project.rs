@@ -16,14 +16,22 @@ pub fn repository_root(start: &Path) -> Option<&Path> {
 /// `.claude` folder; without one, `start` itself. Home (often a dotfiles repository) and the temp
 /// folder (which anyone can write to) are never the root of what lies beneath them.
 pub fn project_root(start: &Path) -> &Path {
+    enclosing_repository(start)
+        .or_else(|| nearest(start, &[CONFIG_FILE, ".claude"]))
+        .unwrap_or(start)
+}
+
+/// Like [`repository_root`], but it looks no further up than [`project_root`] does.
+pub fn enclosing_repository(start: &Path) -> Option<&Path> {
+    nearest(start, &[".git"])
+}
+
+fn nearest<'a>(start: &'a Path, markers: &[&str]) -> Option<&'a Path> {
     let (home, temp) = (crate::home(), std::env::temp_dir());
-    let nearest = |markers: &[&str]| {
-        start
-            .ancestors()
-            .take_while(|folder| Some(*folder) != home.as_deref() && *folder != temp)
-            .find(|folder| markers.iter().any(|marker| folder.join(marker).exists()))
-    };
-    nearest(&[".git"]).or_else(|| nearest(&[CONFIG_FILE, ".claude"])).unwrap_or(start)
+    start
+        .ancestors()
+        .take_while(|folder| Some(*folder) != home.as_deref() && *folder != temp)
+        .find(|folder| markers.iter().any(|marker| folder.join(marker).exists()))
 }
 
 #[cfg(test)]
