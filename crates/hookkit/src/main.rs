@@ -2,6 +2,7 @@
 #![expect(clippy::print_stdout, reason = "this is a command for people, and not a hook")]
 
 mod hooks;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -18,10 +19,13 @@ struct Cli {
 enum Command {
     /// List the hooks
     List,
+    /// Bring back what was deleted, reverted or overwritten
+    Undo(undo::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Undo(args) => undo::run(&args),
         Command::List => {
             hooks::ALL.iter().for_each(|hook| println!("{:16}{}", hook.name, hook.summary));
             Ok(ExitCode::SUCCESS)

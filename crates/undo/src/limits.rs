@@ -4,10 +4,11 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The undo store's limits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// The undo store's limits. All projects share the store, so only the user's own config sets them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     /// How many days a saved copy is kept.
@@ -19,6 +20,14 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         const { Self { days: NonZeroU32::new(7).unwrap(), max_mb: NonZeroU32::new(1000).unwrap() } }
+    }
+}
+
+impl hookkit_config::Table for Limits {
+    const NAME: &'static str = "undo";
+
+    fn restrict(&mut self, user: &Self) {
+        *self = *user;
     }
 }
 

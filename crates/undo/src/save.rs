@@ -22,7 +22,7 @@ pub struct Save<'a> {
     pub project: &'a Path,
     /// What is about to happen.
     pub kind: Kind,
-    /// The command, or other words for it. It is shown in listings, so it must hold no secret.
+    /// The command, or other words for it. Its start is kept, with secrets masked.
     pub summary: &'a str,
     /// The host's id for the tool call, so that a hook that runs twice saves once.
     pub call_id: Option<&'a str>,
@@ -106,7 +106,7 @@ impl Store {
             time: entry::now(),
             kind: save.kind,
             project: real_path(save.project),
-            summary: save.summary.chars().take(SUMMARY_CHARACTERS).collect(),
+            summary: hookkit_secrets::mask(save.summary).chars().take(SUMMARY_CHARACTERS).collect(),
             files: items.iter().filter(|item| !matches!(item.node, Node::Folder)).count(),
             bytes: items.iter().map(Item::size).sum(),
             restored: false,
