@@ -1,6 +1,7 @@
 //! Asks git about a repository. It takes no locks and never touches the index.
 
 mod status;
+mod work_tree;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::time::Duration;
 use hookkit_process::{Job, Output};
 
 pub use status::{Change, Untracked};
+pub use work_tree::WorkTree;
 
 const DEADLINE: Duration = Duration::from_secs(25);
 const MAX_OUTPUT: usize = 64 << 20;
