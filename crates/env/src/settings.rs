@@ -26,6 +26,15 @@ impl Default for Settings {
     }
 }
 
+impl hookkit_config::Table for Settings {
+    const NAME: &'static str = "env-reload";
+
+    fn restrict(&mut self, user: &Self) {
+        self.direnv &= user.direnv;
+        self.mise &= user.mise;
+    }
+}
+
 /// A relative path with no `..` in it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]

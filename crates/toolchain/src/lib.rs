@@ -4,7 +4,8 @@ mod globs;
 mod marker;
 mod program;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 pub use globs::Globs;
 pub use marker::Marker;
@@ -13,4 +14,26 @@ pub use program::{CommandLine, find_local, find_program};
 /// The folders from the one that holds `file` up to `root`, nearest first.
 pub fn folders_above<'a>(file: &'a Path, root: &'a Path) -> impl Iterator<Item = &'a Path> + Clone {
     file.ancestors().skip(1).take_while(move |folder| folder.starts_with(root))
+}
+
+/// One file of each kind from each folder near the top of a project, relative to `root`: enough to
+/// say which tools the project uses.
+pub fn sample_files(root: &Path) -> Vec<PathBuf> {
+    const LONGEST_WALK: usize = 1000;
+    let mut walk = ignore::WalkBuilder::new(root);
+    walk.require_git(false)
+        .max_depth(Some(4))
+        .filter_entry(|entry| entry.file_name() != "node_modules");
+    let entries = walk.sort_by_file_name(Ord::cmp).build().flatten().take(LONGEST_WALK);
+    let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    let mut kinds = BTreeSet::new();
+    files
+        .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+        .filter(|file| {
+            kinds.insert((
+                file.parent().map(Path::to_owned),
+                file.extension().map(ToOwned::to_owned),
+            ))
+        })
+        .collect()
 }

@@ -1,5 +1,6 @@
 //! Finds a program: the project's own copy first, then the PATH. Nothing is downloaded.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use hookkit_env::Environment;
@@ -50,7 +51,12 @@ impl From<CommandLine> for String {
 
 impl std::fmt::Display for CommandLine {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&shell_words::join([&self.program].into_iter().chain(&self.args)))
+        f.write_str(&shell_words::quote(&self.program))?;
+        self.args.iter().try_for_each(|arg| match shell_words::quote(&arg.replace('=', "")) {
+            // `=` is special only before the program.
+            Cow::Borrowed(_) => write!(f, " {arg}"),
+            Cow::Owned(_) => write!(f, " {}", shell_words::quote(arg)),
+        })
     }
 }
 
