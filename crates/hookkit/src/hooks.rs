@@ -7,4 +7,5 @@ use hookkit_hook::Manifest;
 pub const ALL: &[Manifest] = &[
     Manifest::of::<hookkit_block_rm::BlockRm>(),
     Manifest::of::<hookkit_protect_files::ProtectFiles>(),
+    Manifest::of::<hookkit_tests_on_stop::TestsOnStop>(),
 ];

@@ -1,0 +1,45 @@
+//! The `[tests-on-stop]` table.
+
+use std::path::PathBuf;
+
+use hookkit_toolchain::{CommandLine, Globs};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What to run when the agent stops.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    /// The checks to run. With none, each changed package's own tests are found and run.
+    pub checks: Vec<Listed>,
+    /// Paths whose changes never start a check.
+    pub ignore: Globs,
+    /// How many times in one turn the agent is sent back.
+    pub rounds: u32,
+    /// Seconds that all checks together may take, up to 1500.
+    pub timeout: u64,
+}
+
+/// One check.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Listed {
+    /// The command, which passes by exiting with 0.
+    pub command: CommandLine,
+    /// It runs only when one of these paths has changed. By default, any does.
+    #[serde(default)]
+    pub paths: Globs,
+    /// Where it runs, from the project's root.
+    #[serde(default)]
+    pub folder: PathBuf,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self { checks: Vec::new(), ignore: Globs::default(), rounds: 3, timeout: 300 }
+    }
+}
+
+impl hookkit_config::Table for Config {
+    const NAME: &'static str = "tests-on-stop";
+}
