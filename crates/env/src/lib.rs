@@ -55,6 +55,13 @@ impl Environment {
         environment
     }
 
+    /// Only what dotenv files give `folder`. It starts no program.
+    pub fn of_dotenv(folder: &Path, settings: &Settings) -> Self {
+        let mut environment = Self::default();
+        dotenv::load(folder, settings, &mut environment);
+        environment
+    }
+
     /// Each variable to set, or with `None` to remove.
     pub fn changes(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.changes.iter().map(|(name, value)| (name.as_str(), value.as_deref()))
@@ -107,9 +114,7 @@ impl Environment {
 /// The names of the variables that dotenv files give `folder`. It starts no program, and reads
 /// nothing unless the settings name a file.
 pub fn dotenv_names(folder: &Path, settings: &Settings) -> BTreeSet<String> {
-    let mut environment = Environment::default();
-    dotenv::load(folder, settings, &mut environment);
-    environment.changes.into_keys().collect()
+    Environment::of_dotenv(folder, settings).changes.into_keys().collect()
 }
 
 /// Whether a shell can hold a variable of this name.

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::cache::Load;
 use crate::tool::Tool;
 
-const CONFIGS: [&str; 9] = [
+pub(crate) const CONFIGS: [&str; 9] = [
     "mise.local.toml",
     ".mise.local.toml",
     "mise.toml",

@@ -26,6 +26,16 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// The names of the files in `folder` itself that these settings load.
+    pub fn sources(&self, folder: &Path) -> Vec<String> {
+        let direnv = [".envrc"].into_iter().filter(|_| self.direnv);
+        let mise = crate::mise::CONFIGS.into_iter().filter(|_| self.mise);
+        let all = direnv.chain(mise).chain(self.dotenv.iter().map(|name| name.0.as_str()));
+        all.filter(|name| folder.join(name).is_file()).map(String::from).collect()
+    }
+}
+
 impl hookkit_config::Table for Settings {
     const NAME: &'static str = "env-reload";
 

@@ -23,7 +23,7 @@ mod unix;
 mod windows;
 
 use std::io::{self, PipeReader, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 pub use capture::Captured;
@@ -153,13 +153,14 @@ impl Error {
 /// Starts a program that may outlive this one, hands it `input`, and does not wait.
 ///
 /// The program must read its input and keep to a deadline of its own. Its output is dropped.
-pub fn detach(mut command: Command, input: &[u8]) -> Result<(), Error> {
+pub fn detach(mut command: Command, input: &[u8]) -> Result<Child, Error> {
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     platform::isolate(&mut command);
-    command
-        .spawn()
-        .and_then(|mut child| child.stdin.take().map_or(Ok(()), |mut pipe| pipe.write_all(input)))
-        .map_err(|source| Error { program: name(&command), source })
+    let started = command.spawn().and_then(|mut child| {
+        child.stdin.take().map_or(Ok(()), |mut pipe| pipe.write_all(input))?;
+        Ok(child)
+    });
+    started.map_err(|source| Error { program: name(&command), source })
 }
 
 fn name(command: &Command) -> String {
