@@ -8,4 +8,7 @@ pub const ALL: &[Manifest] = &[
     Manifest::of::<hookkit_block_rm::BlockRm>(),
     Manifest::of::<hookkit_protect_files::ProtectFiles>(),
     Manifest::of::<hookkit_tests_on_stop::TestsOnStop>(),
+    Manifest::of::<hookkit_format_on_edit::FormatOnEdit>(),
+    Manifest::of::<hookkit_env_reload::EnvReload>(),
+    Manifest::of::<hookkit_notify_desktop::NotifyDesktop>(),
 ];

@@ -1,0 +1,83 @@
+//! Tells the user when the agent needs them: which project, and what is wanted.
+
+mod config;
+mod courier;
+mod decide;
+mod desktop;
+mod notice;
+mod terminal;
+mod trial;
+mod webhook;
+
+use anyhow::bail;
+use hookkit_hook::{Context, Hook, Trigger};
+use hookkit_protocol::{Event, Reply, Role};
+
+pub use config::{Config, Via, WebhookFormat};
+use courier::Address;
+use terminal::Terminal;
+
+/// The hook.
+pub struct NotifyDesktop;
+
+const fn on(event: &'static str) -> Trigger {
+    Trigger { event, matcher: None, timeout: None }
+}
+
+impl Hook for NotifyDesktop {
+    type Event = Event;
+    type Config = Config;
+
+    const SUMMARY: &'static str =
+        "Notifies you when the agent is waiting, has finished or has failed";
+    const ROLE: Role = Role::Helper;
+    const TRIGGERS: &'static [Trigger] = &[
+        on("Stop"),
+        on("StopFailure"),
+        on("Notification"),
+        on("PermissionRequest"),
+        on("UserPromptSubmit"),
+    ];
+
+    fn handle(event: Event, context: &Context) -> anyhow::Result<Reply<Event>> {
+        let config: Config = context.config()?;
+        let Some(notice) = decide::decide(&event, &config, context) else {
+            return Ok(Reply::pass());
+        };
+        context.record("notified", &notice.title, "", "");
+        let terminal = Terminal::find();
+        let mut needs_terminal = config.via != Via::None;
+        for to in addresses(&config, terminal) {
+            let courier = courier::send(&notice, &to, context);
+            if let Address::Desktop { .. } = to {
+                needs_terminal = !courier.is_ok_and(|courier| courier::has_shown(courier, context));
+            } else {
+                courier?;
+            }
+        }
+        let reply = Reply::pass();
+        Ok(if needs_terminal {
+            reply.terminal_sequence(terminal::sequence(terminal, &notice))
+        } else {
+            reply
+        })
+    }
+
+    fn command(args: &[String], context: &Context) -> anyhow::Result<String> {
+        match args {
+            [flag] if flag == "--test" => trial::run(context),
+            [flag] if flag == courier::FLAG => courier::serve(context).map(|()| String::new()),
+            _ => bail!("unknown argument `{}`; `--test` sends a notification", args.join(" ")),
+        }
+    }
+}
+
+/// Where couriers go. The terminal is not among them, as only the host can write to it.
+fn addresses(config: &Config, terminal: Option<Terminal>) -> impl Iterator<Item = Address> {
+    let webhook =
+        config.webhook.clone().map(|url| Address::Webhook { url, format: config.webhook_format });
+    let has_desktop =
+        config.via == Via::Desktop || (config.via == Via::Auto && !desktop::is_remote());
+    let terminal = terminal.map(|terminal| terminal.name.to_owned());
+    webhook.into_iter().chain(has_desktop.then_some(Address::Desktop { terminal }))
+}
