@@ -14,7 +14,6 @@ const SMALLEST_SHARE: usize = 600;
 
 macro_rules! pattern {
     ($name:ident = $($part:literal),+ $(,)?) => {
-        #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
         static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new(&[$($part),+].join("|")).unwrap());
     };
 }

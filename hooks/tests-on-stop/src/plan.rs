@@ -99,7 +99,7 @@ mod tests {
     fn each_changed_package_gets_its_own_runner() {
         let npm = |at| (at, r#"{"scripts": {"test": "node --test"}}"#);
         let script = |text| [("package.json", text)];
-        let cases: &[(&[(&str, &str)], &str, &str)] = &[
+        let cases: &[(&[_], &str, &str)] = &[
             (&[], "a.rs", ""),
             (&[("Cargo.toml", "")], "README.md .claude/settings.json", ""),
             (

@@ -11,8 +11,7 @@ pub(crate) struct Runner {
     pub(crate) extensions: &'static [&'static str],
     /// What marks a package's folder.
     pub(crate) markers: &'static [&'static str],
-    /// The folder and words of the command; `None` if the package has no tests of its own.
-    pub(crate) command: fn(&Package) -> Option<(PathBuf, Vec<String>)>,
+    pub(crate) command: fn(&Package) -> Invocation,
 }
 
 /// In one folder, the earlier runner wins.
@@ -71,6 +70,7 @@ pub(crate) struct Package<'a> {
     pub(crate) root: &'a Path,
 }
 
+/// The folder and words of a command; `None` if the package has no tests of its own.
 type Invocation = Option<(PathBuf, Vec<String>)>;
 
 impl Package<'_> {

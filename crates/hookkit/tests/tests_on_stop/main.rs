@@ -1,6 +1,5 @@
 //! tests-on-stop, run as a host runs it. The checks here are git commands, which every platform
 //! has; real test runners are in tests/real.
-#![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod changes;
 mod faults;
