@@ -1,0 +1,89 @@
+//! Times every hook and command as a whole process, and prints Markdown tables.
+//!
+//! The cases of a group take turns in shuffled order, so that load falls on all of them alike.
+#![expect(clippy::print_stdout, reason = "the tables are this program's output")]
+
+mod case;
+mod cli;
+mod guards;
+mod helpers;
+mod lab;
+mod measure;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+
+use case::Case;
+use lab::Lab;
+
+/// Sets up a group's cases in a scratch project.
+type Group = fn(&Lab) -> anyhow::Result<Vec<Case>>;
+
+const GROUPS: &[(&str, Group)] = &[
+    ("guards: everyday calls", guards::everyday),
+    ("guards: replayed commands", guards::replay),
+    ("guards: large inputs", guards::large),
+    ("guards: git, 50 files", |lab| guards::git(lab, 50, 0)),
+    ("guards: git, 20,000 files and 100,000 in node_modules", |lab| {
+        guards::git(lab, 20_000, 100_000)
+    }),
+    ("format-on-edit: gofmt", helpers::gofmt),
+    ("format-on-edit: prettier", helpers::prettier),
+    ("tests-on-stop: 50 files", |lab| helpers::tests(lab, 50)),
+    ("tests-on-stop: 20,000 files", |lab| helpers::tests(lab, 20_000)),
+    ("env-reload", helpers::environment),
+    ("notify-desktop", helpers::notify),
+    ("cli: with a full log and undo store", cli::commands),
+];
+
+#[derive(Parser)]
+#[command(about)]
+struct Args {
+    /// Run only the groups whose names hold this text
+    #[arg(default_value = "")]
+    filter: String,
+    /// The folder of hookkit's binaries
+    #[arg(long)]
+    binaries: PathBuf,
+    /// JSON lines with a `command` each, to show to the guards. None is run.
+    #[arg(long)]
+    replay: Option<PathBuf>,
+    /// Seconds to spend on each group, beyond its first 20 rounds
+    #[arg(long, default_value_t = 5)]
+    seconds: u64,
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let args = Args::parse();
+    let binaries = std::fs::canonicalize(&args.binaries)?;
+    let chosen = Vec::from_iter(GROUPS.iter().filter(|(name, _)| name.contains(&args.filter)));
+    anyhow::ensure!(!chosen.is_empty(), "no group's name holds `{}`", args.filter);
+
+    let mut code = ExitCode::SUCCESS;
+    for (name, group) in chosen {
+        let lab = Lab::new(&binaries, args.replay.as_deref());
+        let time = Duration::from_secs(args.seconds);
+        match group(&lab).and_then(|cases| measure::table(cases, time, &lab.temp)) {
+            Ok(table) if table.is_empty() => {}
+            Ok(table) => println!("### {name}\n\n{table}"),
+            Err(error) => {
+                eprintln!("{name}: {error:#}\n");
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+
+    println!("### on disk\n\n| Program | MB |\n|---|--:|");
+    let mut files = std::fs::read_dir(binaries)?.collect::<Result<Vec<_>, _>>()?;
+    files.sort_by_key(std::fs::DirEntry::file_name);
+    for file in files.iter().filter(|file| file.path().extension().is_none()) {
+        let name = file.file_name().display().to_string();
+        if name.starts_with("hookkit") && name != env!("CARGO_PKG_NAME") {
+            println!("| {name} | {:.1} |", file.metadata()?.len() as f64 / 1e6);
+        }
+    }
+    Ok(code)
+}
