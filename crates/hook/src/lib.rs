@@ -43,6 +43,8 @@ pub trait Hook {
     const ROLE: Role;
     /// The events that it is installed for.
     const TRIGGERS: &'static [Trigger];
+    /// Whether it works through `CLAUDE_ENV_FILE`, which most hosts lack.
+    const NEEDS_ENV_FILE: bool = false;
 
     /// Answers one event.
     fn handle(event: Self::Event, context: &Context) -> anyhow::Result<Reply<Self::Event>>;

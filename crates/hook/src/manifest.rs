@@ -21,6 +21,8 @@ pub struct Manifest {
     pub role: Role,
     /// See [`Hook::TRIGGERS`].
     pub triggers: &'static [Trigger],
+    /// See [`Hook::NEEDS_ENV_FILE`].
+    pub needs_env_file: bool,
     /// See [`Hook::describe`].
     pub describe: fn(&Context) -> anyhow::Result<Option<String>>,
     /// See [`Hook::after_install`].
@@ -40,6 +42,7 @@ impl Manifest {
             summary: H::SUMMARY,
             role: H::ROLE,
             triggers: H::TRIGGERS,
+            needs_env_file: H::NEEDS_ENV_FILE,
             describe: H::describe,
             after_install: H::after_install,
             schema: SchemaGenerator::subschema_for::<H::Config>,

@@ -83,6 +83,7 @@ impl Sandbox {
             .envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, &self.temp)))
             .env("XDG_CONFIG_HOME", self.home.join(".config"))
             .env("XDG_STATE_HOME", self.home.join(".local/state"))
+            .env("HOOKKIT_MANAGED_DIR", self.home.join("managed"))
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("LANG", "C.UTF-8");
         command
