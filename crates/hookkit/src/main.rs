@@ -1,12 +1,14 @@
 //! The `hookkit` command: its list of subcommands, and the one place that reports an error.
-#![expect(clippy::print_stdout, reason = "this is a command for people, and not a hook")]
 
+mod completions;
 mod hooks;
+mod screen;
+mod setup;
 mod undo;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -17,19 +19,25 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List the hooks
-    List,
+    /// Add hooks to an agent's settings, and check that they start
+    Install(setup::install::Args),
+    /// Take hooks out of an agent's settings
+    Uninstall(setup::uninstall::Args),
+    /// Show the hooks, and where each is installed
+    List(setup::list::Args),
     /// Bring back what was deleted, reverted or overwritten
     Undo(undo::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Install(args) => setup::install::run(&args),
+        Command::Uninstall(args) => setup::uninstall::run(&args),
+        Command::List(args) => setup::list::run(&args),
         Command::Undo(args) => undo::run(&args),
-        Command::List => {
-            hooks::ALL.iter().for_each(|hook| println!("{:16}{}", hook.name, hook.summary));
-            Ok(ExitCode::SUCCESS)
-        }
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }
 

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Context;
 use hookkit_config::Config;
 use hookkit_undo::{Entry, Kind, Restored, Size, Store};
+
+use crate::screen::ago;
 
 const ENTRIES_SHOWN: usize = 20;
 const PATHS_SHOWN: usize = 10;
@@ -112,15 +113,6 @@ impl Here<'_> {
     fn name(&self, path: &Path) -> String {
         let below = path.strip_prefix(self.0).ok().filter(|rest| !rest.as_os_str().is_empty());
         plain(&below.unwrap_or(path).to_string_lossy())
-    }
-}
-
-fn ago(age: Duration) -> String {
-    match age.as_secs() {
-        0..60 => "just now".to_owned(),
-        seconds @ 60..3600 => format!("{} min ago", seconds / 60),
-        seconds @ 3600..172_800 => format!("{} h ago", seconds / 3600),
-        seconds => format!("{} days ago", seconds / 86_400),
     }
 }
 

@@ -27,6 +27,7 @@ impl Hook for EnvReload {
 
     const SUMMARY: &'static str = "Loads direnv, mise and dotenv files for each shell command";
     const ROLE: Role = Role::Helper;
+    const NEEDS_ENV_FILE: bool = true;
     const TRIGGERS: &'static [Trigger] =
         &[Trigger { event: "SessionStart", matcher: None, timeout: None }];
 

@@ -40,6 +40,7 @@ class Lab:
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
+            "HOOKKIT_MANAGED_DIR": str(root / "managed"),
         }
         self.write(self.home / ".gitconfig", "[user]\nname = dev\nemail = dev@example.com\n")
         self.run("git", "init", "-q", "-b", "main")

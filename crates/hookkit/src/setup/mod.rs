@@ -1,0 +1,131 @@
+//! The commands that put hooks into a host's settings and take them out, and what they share.
+
+pub mod canary;
+mod diff;
+pub mod install;
+pub mod list;
+mod local;
+mod overlap;
+mod program;
+pub mod uninstall;
+
+use std::path::PathBuf;
+
+use anyhow::Context as _;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use hookkit_hook::Manifest;
+use hookkit_settings::{HOSTS, Host, Registered, Scope, SettingsFile};
+
+use crate::hooks;
+
+/// The hooks named on the command line.
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub struct Selection {
+    /// The hooks, by name
+    #[arg(value_name = "HOOK", value_parser = hook_parser())]
+    hooks: Vec<&'static Manifest>,
+    /// Every hook
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(clap::Args)]
+pub struct HostArg {
+    /// The agent whose settings are meant
+    #[arg(long, default_value = HOSTS[0].name, value_parser = host_parser())]
+    pub host: &'static Host,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct ScopeArg {
+    /// Your own settings, for every project
+    #[arg(long)]
+    user: bool,
+    /// This project's settings, to commit and share
+    #[arg(long)]
+    project: bool,
+    /// Your own settings for this project, kept out of git
+    #[arg(long)]
+    local: bool,
+}
+
+/// One settings file, chosen by host and scope.
+pub struct Target {
+    pub scope: Scope,
+    pub project: PathBuf,
+    pub file: SettingsFile,
+}
+
+impl Selection {
+    fn hooks(&self) -> Vec<&'static Manifest> {
+        let named = |hook: &&Manifest| self.hooks.iter().any(|named| named.name == hook.name);
+        hooks::ALL.iter().filter(|hook| self.all || named(hook)).collect()
+    }
+}
+
+impl ScopeArg {
+    pub fn or(&self, default: Scope) -> Scope {
+        let chosen = [self.user, self.project, self.local].into_iter().zip(Scope::ALL);
+        chosen.filter_map(|(on, scope)| on.then_some(scope)).next().unwrap_or(default)
+    }
+}
+
+impl Target {
+    pub fn new(host: &'static Host, scope: Scope) -> anyhow::Result<Self> {
+        let project = project_root()?;
+        let file = SettingsFile::new(host, scope, &project)?;
+        anyhow::ensure!(
+            scope == Scope::User || hookkit_places::home().as_ref() != Some(&project),
+            "your home folder is not a project; change to one, or use --user"
+        );
+        Ok(Self { scope, project, file })
+    }
+}
+
+pub fn working_folder() -> anyhow::Result<PathBuf> {
+    std::env::current_dir().context("the working folder is gone; change to another")
+}
+
+/// The root of the project that holds the working folder.
+pub fn project_root() -> anyhow::Result<PathBuf> {
+    Ok(hookkit_places::project_root(&working_folder()?).to_owned())
+}
+
+/// Which of our hooks a handler runs, if it runs one and nothing else.
+pub fn hook_of(handler: &Registered) -> Option<&'static Manifest> {
+    let program = handler.launch.as_ref()?.lone_program()?;
+    hooks::ALL.iter().find(|hook| hook.program() == program)
+}
+
+/// Accepts the handlers that run `hook`.
+pub fn runs(hook: &Manifest) -> impl Fn(&Registered) -> bool {
+    move |handler| hook_of(handler).is_some_and(|ours| ours.name == hook.name)
+}
+
+/// Why a hook cannot work in a host, if it cannot.
+pub fn obstacle(hook: &Manifest, host: &Host) -> Option<String> {
+    if hook.needs_env_file && !host.is_claude_compatible() {
+        return Some(format!("{} gives hooks no way to set a command's environment", host.title));
+    }
+    let unheard = hook.triggers.iter().all(|trigger| host.event(trigger.event).is_none());
+    unheard.then(|| format!("{} has none of its events", host.title))
+}
+
+/// The command line that does `verb` to `hook` in this scope of this host.
+pub fn command_line(verb: &str, hook: &Manifest, host: &Host, scope: Scope) -> String {
+    let host = if host.is_claude() { String::new() } else { format!(" --host {}", host.name) };
+    format!("hookkit {verb} {} --{}{host}", hook.name, scope.name())
+}
+
+fn hook_parser() -> impl TypedValueParser<Value = &'static Manifest> {
+    let names = hooks::ALL.iter().map(|hook| PossibleValue::new(hook.name).help(hook.summary));
+    PossibleValuesParser::new(names)
+        .try_map(|name| hooks::ALL.iter().find(|hook| hook.name == name).ok_or("unknown hook"))
+}
+
+fn host_parser() -> impl TypedValueParser<Value = &'static Host> {
+    PossibleValuesParser::new(HOSTS.iter().map(|host| host.name))
+        .try_map(|name| Host::named(&name).ok_or("unknown host"))
+}

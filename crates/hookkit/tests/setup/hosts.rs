@@ -1,0 +1,89 @@
+//! What is written for hosts other than Claude Code.
+
+use hookkit_testkit::Sandbox;
+use serde_json::json;
+
+use crate::{Cli, refused, says};
+
+#[test]
+fn each_host_gets_its_own_file_event_and_matcher() {
+    let rows = [
+        ("costrict", ".costrict/settings.json", "PreToolUse", "Bash|Monitor|PowerShell"),
+        ("codex", ".codex/hooks.json", "PreToolUse", "Bash"),
+        ("gemini", ".gemini/settings.json", "BeforeTool", "run_shell_command"),
+        ("qwen", ".qwen/settings.json", "PreToolUse", "run_shell_command|monitor"),
+        ("copilot", ".github/hooks/hookkit.json", "PreToolUse", "Bash"),
+        ("cursor", ".cursor/hooks.json", "preToolUse", "Shell"),
+    ];
+    // Wine has no PowerShell to run the canary in, so there the preview stands in for the file.
+    for (host, file, event, matcher) in rows {
+        let sandbox = Sandbox::bare();
+        let diff = sandbox
+            .hookkit(&format!("install block-rm --project --dry-run --host {host}"))
+            .success();
+        says(&diff, &format!("\"{event}\": ["));
+        says(&diff, &format!("\"matcher\": \"{matcher}\""));
+        assert!(diff.stdout.replace('\\', "/").contains(file), "{diff:#?}");
+    }
+}
+
+// These hosts start hooks through a shell, which on Windows is PowerShell, and wine has none.
+#[cfg(unix)]
+#[test]
+fn every_host_round_trips_and_passes_doctor() {
+    for host in ["costrict", "codex", "gemini", "qwen", "copilot", "cursor"] {
+        let sandbox = Sandbox::bare();
+        sandbox.hookkit(&format!("install --all --project --host {host}")).success();
+        let list = || sandbox.hookkit(&format!("list --json --host {host}")).json();
+        assert_eq!(list()[0]["installed"], json!(["project"]), "{host}");
+        sandbox.hookkit(&format!("uninstall --all --project --host {host}")).success();
+        assert_eq!(list()[0]["installed"], json!([]), "{host}");
+    }
+}
+
+#[test]
+fn gemini_keeps_its_comments_and_counts_milliseconds() {
+    let sandbox = Sandbox::bare();
+    sandbox.write(".gemini/settings.json", "{\n  // mine\n  \"ui\": {}\n}\n");
+    let timeout = |host| {
+        let diff = sandbox
+            .hookkit(&format!("install tests-on-stop --project --dry-run --host {host}"))
+            .success();
+        assert!(!diff.stdout.contains("-  // mine"));
+        let digits = diff.stdout.split("\"timeout\": ").nth(1).unwrap().lines().next().unwrap();
+        digits.parse::<u32>().unwrap()
+    };
+    assert_eq!(timeout("gemini"), timeout("claude") * 1000);
+}
+
+#[test]
+fn what_a_host_cannot_do_is_said() {
+    let sandbox = Sandbox::bare();
+    refused(
+        &sandbox.hookkit("install env-reload --host codex"),
+        "no way to set a command's environment",
+    );
+    says(&sandbox.hookkit("install --all --host codex --dry-run").success(), "Skipped env-reload");
+    refused(&sandbox.hookkit("install block-rm --local --host codex"), "has no local settings");
+    sandbox.write(".codex/hooks.json", r#"{"version": 1}"#);
+    refused(
+        &sandbox.hookkit("install block-rm --project --host codex"),
+        "Codex ignores the whole file",
+    );
+}
+
+#[test]
+fn a_host_that_runs_claudes_settings_gets_each_hook_once() {
+    let sandbox = Sandbox::bare();
+    let own = sandbox.project.join(".github/hooks/hookkit.json");
+    sandbox.hookkit("install block-rm --project --host copilot").success();
+    assert_eq!(sandbox.settings(&own)["version"], json!(1));
+
+    says(&sandbox.hookkit("install block-rm --project").success(), "would have run it twice");
+    assert!(!own.exists());
+    says(
+        &sandbox.hookkit("install block-rm --project --host copilot").success(),
+        "already runs block-rm",
+    );
+    assert!(!own.exists());
+}
