@@ -37,21 +37,17 @@ pub(crate) enum Verdict {
 struct Known {
     /// Each check that passed, with the state of the files that it passed on.
     passes: BTreeSet<u64>,
-    /// The failures that were given up on, until their check passes.
-    given_up: Failing,
+    /// The signature of each failure that was given up on, by check, until that check passes.
+    given_up: BTreeMap<String, u64>,
 }
 
 /// How one agent's attempts to stop have gone.
 #[derive(Default, Serialize, Deserialize)]
 struct Attempts {
     rounds: u32,
-    failing: Option<Failing>,
     /// The last event that ran checks, the tree as they left it, and when.
     last: Option<(u64, u64, SystemTime)>,
 }
-
-/// The signature of each failure, by the name of its check.
-type Failing = BTreeMap<String, u64>;
 
 struct Round<'a> {
     context: &'a Context,
@@ -80,27 +76,20 @@ pub(crate) fn judge(stopping: &Stopping, context: &Context) -> anyhow::Result<Ve
     }
 
     let due = round.due(&changes);
-    match round.attempts.value.failing.take() {
-        Some(failing) if unchanged.is_some() => {
-            round.give_up(failing, "nothing has changed since that failure");
-        }
-        None if due.is_empty() => {
-            turn.settle(changes);
-            return Ok(Verdict::Stop(Vec::new()));
-        }
-        _ => {
-            let failures = round.run(due)?;
-            // Tests write files too, and those are no sign of a fix.
-            let after =
-                Vec::from_iter(changes.iter().map(|it| Snapshot::take(&it.now.root, &it.now)));
-            round.attempts.value.last =
-                Some((stopping.event, tree_digest(&after), SystemTime::now()));
-            if let Some(reason) = round.send_back(&failures, stopping) {
-                return Ok(Verdict::Continue(reason));
-            }
-        }
+    let is_retry = round.attempts.value.rounds > 0;
+    if due.is_empty() && !is_retry {
+        turn.settle(changes);
+        return Ok(Verdict::Stop(Vec::new()));
     }
-    round.attempts.value = Attempts { last: round.attempts.value.last, ..Attempts::default() };
+    // Even an unchanged tree is tested again: the fix may have been to install a package.
+    let failures = round.run(due)?;
+    // Tests write files too, and those are no sign of a fix.
+    let after = Vec::from_iter(changes.iter().map(|it| Snapshot::take(&it.now.root, &it.now)));
+    round.attempts.value.last = Some((stopping.event, tree_digest(&after), SystemTime::now()));
+    if let Some(reason) = round.send_back(&failures, is_retry && unchanged.is_some(), stopping) {
+        return Ok(Verdict::Continue(reason));
+    }
+    round.attempts.value.rounds = 0;
     round.attempts.save();
     round.known.save();
     turn.settle(changes);
@@ -154,18 +143,25 @@ impl Round<'_> {
     }
 
     /// The reason to go on, unless nothing failed or another round would be no use.
-    fn send_back(&mut self, failures: &[Failure], stopping: &Stopping) -> Option<String> {
+    fn send_back(
+        &mut self,
+        failures: &[Failure],
+        is_stuck: bool,
+        stopping: &Stopping,
+    ) -> Option<String> {
         if failures.is_empty() {
             return None;
         }
         let failing =
-            Failing::from_iter(failures.iter().map(|it| (it.check.to_string(), it.signature())));
-        let is_old =
-            failing.iter().all(|(name, it)| self.known.value.given_up.get(name) == Some(it));
-        let (round, rounds) = (self.attempts.value.rounds + 1, self.config.rounds);
-        (self.attempts.value.rounds, self.attempts.value.failing) = (round, Some(failing.clone()));
+            BTreeMap::from_iter(failures.iter().map(|it| (it.check.to_string(), it.signature())));
+        let names = Vec::from_iter(failing.keys().map(String::as_str)).join(", ");
+        let given_up = &mut self.known.value.given_up;
+        self.attempts.value.rounds += 1;
+        let (round, rounds) = (self.attempts.value.rounds, self.config.rounds);
 
-        let why = if is_old {
+        let why = if is_stuck {
+            "nothing has changed since that failure".to_owned()
+        } else if failing.iter().all(|(name, signature)| given_up.get(name) == Some(signature)) {
             "as in an earlier turn".to_owned()
         } else if round > rounds {
             format!("gave up after {rounds} rounds")
@@ -173,26 +169,12 @@ impl Round<'_> {
             "rounds cannot be counted, as hookkit's state folder is not writable".to_owned()
         } else {
             self.known.save();
-            self.context.record(
-                "blocked",
-                &names(&failing),
-                &format!("round {round} of {rounds}"),
-                "",
-            );
+            self.context.record("blocked", &names, &format!("round {round} of {rounds}"), "");
             return Some(report::reason(failures, round, rounds, self.context));
         };
-        self.give_up(failing, &why);
+        given_up.extend(failing);
+        self.context.record("gave-up", &names, &why, "");
+        self.notes.push(format!("still failing: {names} ({why})"));
         None
     }
-
-    fn give_up(&mut self, failing: Failing, why: &str) {
-        let names = names(&failing);
-        self.context.record("gave-up", &names, why, "");
-        self.notes.push(format!("still failing: {names} ({why})"));
-        self.known.value.given_up.extend(failing);
-    }
-}
-
-fn names(failing: &Failing) -> String {
-    Vec::from_iter(failing.keys().map(String::as_str)).join(", ")
 }
