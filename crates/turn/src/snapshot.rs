@@ -9,8 +9,9 @@ use hookkit_git::Git;
 use hookkit_memory::digest;
 use serde::{Deserialize, Serialize};
 
-/// Larger files are told apart by size and time alone.
+/// Larger files, and those past this count, are told apart by size and time alone.
 const LARGEST_READ: u64 = 1 << 20;
+const MOST_READS: usize = 500;
 
 /// How many files are looked at in a project without git.
 const LONGEST_WALK: usize = 20_000;
@@ -120,12 +121,12 @@ impl Snapshot {
 
     fn add(&mut self, path: &Path, earlier: &Self) {
         let name = self.name(path);
-        let print = Print::of(path, earlier.files.get(&name));
+        let print = Print::of(path, earlier.files.get(&name), self.files.len() < MOST_READS);
         self.files.insert(name, print);
     }
 
     fn print(&self, name: &str, earlier: &Self) -> Print {
-        Print::of(&self.root.join(name), earlier.files.get(name))
+        Print::of(&self.root.join(name), earlier.files.get(name), true)
     }
 
     fn name(&self, path: &Path) -> String {
@@ -134,7 +135,7 @@ impl Snapshot {
 }
 
 impl Print {
-    fn of(path: &Path, earlier: Option<&Self>) -> Self {
+    fn of(path: &Path, earlier: Option<&Self>, may_read: bool) -> Self {
         let Ok(found) = fs::metadata(path) else { return Self(0, None) };
         let modified = found.modified().unwrap_or(SystemTime::UNIX_EPOCH);
         let stamp = digest((modified, found.len()));
@@ -142,7 +143,8 @@ impl Print {
             return *earlier;
         }
         let is_settled = modified.elapsed().is_ok_and(|age| age > COARSEST_CLOCK);
-        let content = (found.is_file() && found.len() <= LARGEST_READ).then(|| fs::read(path).ok());
+        let content = (may_read && found.is_file() && found.len() <= LARGEST_READ)
+            .then(|| fs::read(path).ok());
         Self(content.flatten().map_or(stamp, digest), is_settled.then_some(stamp))
     }
 }
