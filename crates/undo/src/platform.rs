@@ -14,7 +14,7 @@ pub(crate) struct Access {
     pub group: u32,
 }
 
-pub(crate) use system::{access, make_link, remove_link, set_access};
+pub(crate) use system::{access, make_link, set_access, unlink};
 
 #[cfg(unix)]
 mod system {
@@ -36,7 +36,7 @@ mod system {
         symlink(target, path)
     }
 
-    pub fn remove_link(path: &Path) -> io::Result<()> {
+    pub fn unlink(path: &Path) -> io::Result<()> {
         fs::remove_file(path)
     }
 }
@@ -61,7 +61,10 @@ mod system {
         if to_folder { symlink_dir(target, path) } else { symlink_file(target, path) }
     }
 
-    pub fn remove_link(path: &Path) -> io::Result<()> {
+    pub fn unlink(path: &Path) -> io::Result<()> {
+        if !path.is_symlink() {
+            set_access(path, Access { mode: 0o700, user: 0, group: 0 })?;
+        }
         fs::remove_file(path).or_else(|_| fs::remove_dir(path))
     }
 }

@@ -150,11 +150,5 @@ fn set_folder(path: &Path, access: Access) -> io::Result<()> {
 }
 
 fn remove(path: &Path, occupant: &Metadata) -> io::Result<()> {
-    if occupant.is_symlink() {
-        platform::remove_link(path)
-    } else if occupant.is_dir() {
-        fs::remove_dir_all(path)
-    } else {
-        fs::remove_file(path)
-    }
+    if occupant.is_dir() { fs::remove_dir_all(path) } else { platform::unlink(path) }
 }
