@@ -2,6 +2,7 @@
 
 mod completions;
 mod hooks;
+mod new;
 mod screen;
 mod setup;
 mod undo;
@@ -27,6 +28,8 @@ enum Command {
     List(setup::list::Args),
     /// Bring back what was deleted, reverted or overwritten
     Undo(undo::Args),
+    /// Write a hook of your own from a template, and register it
+    New(new::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -37,6 +40,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Uninstall(args) => setup::uninstall::run(&args),
         Command::List(args) => setup::list::run(&args),
         Command::Undo(args) => undo::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }

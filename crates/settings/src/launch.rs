@@ -56,7 +56,7 @@ impl Shell {
     }
 
     /// Quotes a word so that only a leading [`PROJECT_DIR`] expands.
-    fn word(self, word: &str) -> String {
+    pub fn word(self, word: &str) -> String {
         match (self, word.strip_prefix(PROJECT_DIR)) {
             (Self::Bash, None) => shell_words::quote(word).into_owned(),
             (Self::Bash, Some(rest)) => format!("\"{PROJECT_DIR}\"{}", self.word(rest)),

@@ -1,13 +1,14 @@
 """What real-component tests share: a scratch home, a scripted model, and Claude Code."""
 
 from .claude import Claude, Session
-from .lab import BINARIES, REPO, TOOLS, Lab, tool
+from .lab import BINARIES, REPO, TARGET, TOOLS, Lab, tool
 from .model import MockModel, ToolResult, Turn, call, say
 from .server import serve
 
 __all__ = [
     "BINARIES",
     "REPO",
+    "TARGET",
     "TOOLS",
     "Claude",
     "Lab",

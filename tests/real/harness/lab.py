@@ -11,6 +11,7 @@ Json = dict[str, Any]
 REPO = Path(__file__).resolve().parents[3]
 TOOLS = Path(os.environ["HOOKKIT_TOOLS"])
 BINARIES = Path(os.environ["HOOKKIT_BIN"])
+TARGET = REPO / os.environ.get("CARGO_TARGET_DIR", "target")
 
 
 def tool(name: str) -> Path:
@@ -58,6 +59,13 @@ class Lab:
             "POWERSHELL_TELEMETRY_OPTOUT": "1",
             "POWERSHELL_UPDATECHECK": "Off",
         }
+
+    def use_cargo(self) -> None:
+        """Put Rust on PATH. It builds offline, from the crates that the workspace has fetched."""
+        sysroot = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
+        self.env["PATH"] += f":{sysroot}/bin"
+        self.env["CARGO_HOME"] = os.environ.get("CARGO_HOME", str(Path.home() / ".cargo"))
+        self.env["CARGO_NET_OFFLINE"] = "true"
 
     def write(self, path: str | Path, content: str | bytes | Json, mode: int = 0) -> Path:
         """Write a file, and its folders, relative to the project. A dict is written as JSON."""

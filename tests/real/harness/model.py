@@ -88,8 +88,8 @@ def _sse(message: Json) -> bytes:
 class MockModel:
     """Hands out scripted turns and records requests. Says "done" once a script ends.
 
-    `subagents` maps words in another conversation's first message (an Agent call's prompt, a
-    prompt hook) to its turns. Other requests that offer no tools are the host's own errands.
+    `subagents` maps words in the prompt of another conversation (an Agent call, or a prompt or
+    agent hook) to its turns. Other requests that offer no tools are the host's own errands.
     """
 
     def __init__(
@@ -103,7 +103,8 @@ class MockModel:
 
     def _record(self, request: Json) -> Turn:
         messages = request["messages"]
-        opening = _text(messages[0]["content"])
+        telling = messages[:1] if request.get("tools") else messages
+        opening = "".join(_text(message["content"]) for message in telling)
         agent = next((k for k in self.scripts if k != "main" and k in opening), "main")
         if agent == "main" and not request.get("tools"):
             agent = "side"

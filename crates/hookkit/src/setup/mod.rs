@@ -6,7 +6,7 @@ pub mod install;
 pub mod list;
 mod local;
 mod overlap;
-mod program;
+pub mod program;
 pub mod uninstall;
 
 use std::path::PathBuf;

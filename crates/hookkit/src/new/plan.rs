@@ -1,0 +1,208 @@
+//! What a new hook consists of: its files, and the settings entries that run it.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use hookkit_hook::{Manifest, Trigger};
+use hookkit_protocol::Role;
+use hookkit_protocol::events::CATALOG;
+use hookkit_settings::{Entry, Shell};
+use hookkit_templates::rust::{self, Files};
+use hookkit_templates::{BLANK, GUARD, Language, TEMPLATES, Template};
+use serde_json::Value;
+
+use super::Args;
+use crate::hooks;
+use crate::setup::program;
+
+/// All paths are relative to the host's `hooks` folder.
+pub struct Plan {
+    pub files: Files,
+    /// The script or crate, and then whatever else is the hook's alone.
+    pub owns: Vec<String>,
+    pub sample: String,
+    language: Language,
+    /// The interpreter and its options.
+    launcher: Vec<&'static str>,
+    program: String,
+    triggers: Vec<Trigger>,
+    is_guard: bool,
+}
+
+/// What a template or a hook contributes.
+struct Origin {
+    code: Code,
+    triggers: Vec<Trigger>,
+    is_guard: bool,
+    sample: Value,
+}
+
+enum Code {
+    Script(String),
+    Crate(Files),
+}
+
+impl Plan {
+    pub fn new(name: &str, args: &Args, project: &Path) -> anyhow::Result<Self> {
+        let event = args.event.as_deref().map(known_event).transpose()?;
+        let starter = if event.is_none_or(|event| event == "PreToolUse") { GUARD } else { BLANK };
+        let from = args.from.as_deref().unwrap_or(starter.name);
+        let origin = if let Some(hook) = hooks::ALL.iter().find(|hook| hook.name == from) {
+            Origin::of_hook(hook, name, args, event, project)?
+        } else if let Some(template) = TEMPLATES.iter().find(|template| template.name == from) {
+            Origin::of_template(template, name, args.lang, event, project)?
+        } else {
+            bail!("there is no template `{from}`; `hookkit new --list` shows them");
+        };
+
+        let (mut files, owns, program, sample);
+        match origin.code {
+            Code::Script(script) => {
+                ensure!(!script.contains("Needs jq") || is_installed("jq"), missing("jq"));
+                program = format!("{name}.{}", args.lang.extension());
+                sample = format!("{name}.sample.json");
+                files = Files::from([(program.clone(), script.into())]);
+                owns = vec![program.clone(), sample.clone()];
+            }
+            Code::Crate(sources) => {
+                program = format!("{name}/target/release/{name}{EXE_SUFFIX}");
+                sample = format!("{name}/sample.json");
+                files = sources
+                    .into_iter()
+                    .map(|(at, bytes)| (format!("{name}/{at}"), bytes))
+                    .collect();
+                owns = vec![name.to_owned()];
+            }
+        }
+        files.insert(sample.clone(), format!("{:#}\n", origin.sample).into());
+        let Origin { triggers, is_guard, .. } = origin;
+        let (language, launcher) = (args.lang, launcher(args.lang)?);
+        Ok(Self { files, owns, sample, language, launcher, program, triggers, is_guard })
+    }
+
+    /// The command that runs the hook from `folder`.
+    pub fn words(&self, folder: &str) -> Vec<String> {
+        let folder = if cfg!(windows) { folder.replace('\\', "/") } else { folder.to_owned() };
+        let program = format!("{folder}/{}", self.program);
+        self.launcher.iter().map(|word| (*word).to_owned()).chain([program]).collect()
+    }
+
+    pub fn entries(&self, folder: &str) -> Vec<Entry> {
+        let entry = |trigger: &Trigger| Entry {
+            matcher: trigger.matcher.map(str::to_owned),
+            timeout: trigger.timeout,
+            fail_closed: self.is_guard,
+            // Windows cannot start a shell script itself, and its `bash` is often the WSL stub.
+            shell: (self.language == Language::Bash).then_some(Shell::Bash),
+            ..Entry::new(trigger.event, self.words(folder))
+        };
+        self.triggers.iter().map(entry).collect()
+    }
+
+    /// Its `Cargo.toml`, if it has to be built.
+    pub fn manifest(&self, folder: &Path) -> Option<PathBuf> {
+        (self.language == Language::Rust).then(|| folder.join(&self.owns[0]).join("Cargo.toml"))
+    }
+}
+
+impl Origin {
+    fn of_hook(
+        hook: &Manifest,
+        name: &str,
+        args: &Args,
+        event: Option<&str>,
+        project: &Path,
+    ) -> anyhow::Result<Self> {
+        let code = if args.lang == Language::Rust {
+            rust::from_hook(name, hook.name).map(Code::Crate)
+        } else {
+            args.lang.wrapper(&program::name_for(hook, args.scope())?).map(Code::Script)
+        };
+        Ok(Self {
+            code: code.with_context(|| format!("this build lacks the source of {}", hook.name))?,
+            triggers: narrow(hook.name, hook.triggers.to_vec(), event)?,
+            is_guard: hook.role == Role::Guard,
+            sample: hook.canary(project),
+        })
+    }
+
+    fn of_template(
+        template: &Template,
+        name: &str,
+        language: Language,
+        event: Option<&'static str>,
+        project: &Path,
+    ) -> anyhow::Result<Self> {
+        let source = language.source(template.name).with_context(|| {
+            let (template, language) = (template.name, language.name());
+            format!("there is no {template} template in {language}; see `hookkit new --list`")
+        })?;
+        let events = match (template.events, event) {
+            ([], None) => bail!("say which event the hook is for, with --event"),
+            ([], Some("WorktreeCreate" | "WorktreeRemove")) => {
+                bail!("a hook on this event does the host's job for it; use --from worktree")
+            }
+            ([], Some(event)) => &[event],
+            (events, _) => events,
+        };
+        let trigger = |&event| Trigger { event, matcher: template.matcher, timeout: None };
+        let triggers = narrow(template.name, events.iter().map(trigger).collect(), event)?;
+        let code = match language {
+            Language::Rust => Code::Crate(
+                rust::from_source(name, source)
+                    .context("this build lacks the protocol's source")?,
+            ),
+            _ => Code::Script(source.to_owned()),
+        };
+        let sample = hookkit_templates::sample(triggers[0].event, template, project);
+        Ok(Self { code, triggers, is_guard: template.is_guard, sample })
+    }
+}
+
+fn known_event(name: &str) -> anyhow::Result<&'static str> {
+    let names = || CATALOG.iter().map(|event| event.name);
+    names().find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        anyhow!(
+            "there is no event `{name}`; the events are {}",
+            names().collect::<Vec<_>>().join(", ")
+        )
+    })
+}
+
+fn narrow(
+    from: &str,
+    mut triggers: Vec<Trigger>,
+    event: Option<&str>,
+) -> anyhow::Result<Vec<Trigger>> {
+    let handled: Vec<_> = triggers.iter().map(|trigger| trigger.event).collect();
+    triggers.retain(|trigger| event.is_none_or(|event| event == trigger.event));
+    ensure!(!triggers.is_empty(), "{from} handles only {}; leave --event out", handled.join(", "));
+    Ok(triggers)
+}
+
+fn launcher(language: Language) -> anyhow::Result<Vec<&'static str>> {
+    let first = |names: &[&'static str]| {
+        names.iter().copied().find(|name| is_installed(name)).with_context(|| missing(names[0]))
+    };
+    Ok(match language {
+        Language::Bash => Vec::new(),
+        Language::Rust => first(&["cargo"]).map(|_| Vec::new())?,
+        // On Windows, `python3` is often only a link to the Store.
+        Language::Python if cfg!(windows) => vec![first(&["py", "python"])?],
+        Language::Python => vec![first(&["python3", "python"])?],
+        // -File keeps the script's exit code, which -Command would not.
+        Language::PowerShell => {
+            let shell = first(&["pwsh", "powershell"])?;
+            vec![shell, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File"]
+        }
+    })
+}
+
+fn is_installed(program: &str) -> bool {
+    which::which(program).is_ok()
+}
+
+fn missing(program: &str) -> String {
+    format!("this hook needs {program}, which is not on PATH; install it, or choose another --lang")
+}
