@@ -19,6 +19,9 @@ pub use manifest::Manifest;
 /// The session id of a canary. A hook that gets it leaves no trace.
 pub const CANARY_SESSION: &str = "hookkit-canary";
 
+/// The session id of `hookkit run`. A hook does its real work, but has not fired in a real host.
+pub const REHEARSAL_SESSION: &str = "hookkit-run";
+
 /// An event that a hook is registered for, in Claude Code's terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trigger {
@@ -88,10 +91,10 @@ pub fn main<H: Hook>() -> ExitCode {
 fn serve<H: Hook>(event: H::Event) -> anyhow::Result<Reply<H::Event>> {
     let name = H::Config::NAME;
     let context = Context::of_session(name, event.session());
-    if !context.is_canary() {
+    if !context.is_canary() && context.session != REHEARSAL_SESSION {
         // A home that cannot be written to must not change the answer.
         let _ = Journal::open().and_then(|journal| journal.mark_fired(name));
-    } else if H::ROLE == Role::Helper {
+    } else if context.is_canary() && H::ROLE == Role::Helper {
         context.config::<H::Config>()?;
         return Ok(Reply::pass().message(manifest::ready(name)));
     }

@@ -1,8 +1,13 @@
 //! The `hookkit` command: its list of subcommands, and the one place that reports an error.
 
 mod completions;
+mod config;
+mod doctor;
 mod hooks;
+mod init;
+mod log;
 mod new;
+mod run;
 mod screen;
 mod setup;
 mod undo;
@@ -12,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, bin_name = "hookkit")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,12 +25,22 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Add hooks to an agent's settings, and check that they start
+    /// Propose hooks for this project, and install them [default scope: --local]
+    Init(init::Args),
+    /// Add hooks to an agent's settings, and check that they start [default scope: --user]
     Install(setup::install::Args),
     /// Take hooks out of an agent's settings
     Uninstall(setup::uninstall::Args),
     /// Show the hooks, and where each is installed
     List(setup::list::Args),
+    /// Find hooks, yours or ours, that would fail silently
+    Doctor(doctor::Args),
+    /// Send an event to the hooks, as Claude Code would, and show what they decide
+    Run(run::Args),
+    /// Show what the hooks stopped, saved, formatted and tested
+    Log(log::Args),
+    /// Show each setting of hookkit's, and where it comes from
+    Config(config::Args),
     /// Bring back what was deleted, reverted or overwritten
     Undo(undo::Args),
     /// Write a hook of your own from a template, and register it
@@ -36,9 +51,14 @@ enum Command {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Init(args) => init::run(&args),
         Command::Install(args) => setup::install::run(&args),
         Command::Uninstall(args) => setup::uninstall::run(&args),
         Command::List(args) => setup::list::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Log(args) => log::run(&args),
+        Command::Config(args) => config::run(&args),
         Command::Undo(args) => undo::run(&args),
         Command::New(args) => new::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),

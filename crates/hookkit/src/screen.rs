@@ -46,3 +46,18 @@ pub fn ago(age: Duration) -> String {
         seconds => format!("{} days ago", seconds / 86_400),
     }
 }
+
+/// `1 error`, `2 errors`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The start of a text on one line, with secrets masked.
+pub fn brief(text: &str) -> String {
+    const WIDTH: usize = 100;
+    let line = hookkit_secrets::mask(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(WIDTH) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line,
+    }
+}

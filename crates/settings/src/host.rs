@@ -42,6 +42,8 @@ pub struct Host {
     pub trust: Option<&'static str>,
     /// The scopes of Claude Code's settings whose hooks it runs as well as its own.
     pub borrows: &'static [Scope],
+    /// Whether it runs a command once, however many settings files name it.
+    pub(crate) merges: bool,
     /// Whether a session started below the project's root loads the root's shared settings.
     pub looks_upward: bool,
 }
@@ -98,6 +100,7 @@ pub const CLAUDE: Host = Host {
     off_switch: Some(("/disableAllHooks", true)),
     trust: None,
     borrows: &[],
+    merges: true,
     looks_upward: false,
 };
 
@@ -149,6 +152,7 @@ pub static HOSTS: [Host; 7] = [
         tools: tools!(Bash; Write => "apply_patch", Edit => "apply_patch"),
         off_switch: None,
         trust: Some("Codex skips a new or changed hook, silently, until you approve it in /hooks."),
+        merges: false,
         looks_upward: true,
         ..CLAUDE
     },
@@ -213,6 +217,7 @@ pub static HOSTS: [Host; 7] = [
         tools: tools!(Bash Write Edit Read Grep Glob),
         trust: Some("Copilot CLI runs a project's hooks only once you have trusted its folder."),
         borrows: &[Scope::Project, Scope::Local],
+        merges: false,
         looks_upward: true,
         ..CLAUDE
     },
@@ -232,6 +237,7 @@ pub static HOSTS: [Host; 7] = [
         tools: tools!(Write Read Grep; Bash => "Shell", Edit => "Write", Write => "Delete"),
         off_switch: None,
         borrows: &[Scope::User, Scope::Project, Scope::Local],
+        merges: false,
         looks_upward: true,
         ..CLAUDE
     },
@@ -246,6 +252,11 @@ impl Host {
     /// Whether this is Claude Code.
     pub fn is_claude(&self) -> bool {
         self.dialect == Dialect::Claude
+    }
+
+    /// Whether it has settings for one user in one project.
+    pub fn has_local_scope(&self) -> bool {
+        self.local_file.is_some()
     }
 
     /// The folder of the user's settings; `None` without a home.

@@ -116,8 +116,14 @@ impl Launch {
         Some(name.strip_suffix(".exe").unwrap_or(name).to_owned())
     }
 
+    /// Whether this runs its [`Launch::words`] and can do nothing else.
+    pub fn is_plain(&self) -> bool {
+        let Self::Line(shell, line) = self else { return true };
+        self.words().is_some_and(|words| shell.line(&words, self.fails_closed()) == *line)
+    }
+
     /// Whether the line itself turns a failure into a block.
-    pub fn fails_closed(&self) -> bool {
+    pub(crate) fn fails_closed(&self) -> bool {
         matches!(self, Self::Line(_, line) if line.ends_with(SH_CLOSED) || line.ends_with(POWERSHELL_CLOSED))
     }
 

@@ -29,6 +29,13 @@ pub struct Registered {
     pub(crate) index: (usize, Option<usize>),
 }
 
+impl Registered {
+    /// Whether a call is blocked when this handler is missing or crashes.
+    pub fn fails_closed(&self) -> bool {
+        self.json["onFailure"] == "block" || self.launch.as_ref().is_some_and(Launch::fails_closed)
+    }
+}
+
 /// Every handler that stands where the host looks for one, in the order of the file.
 pub(crate) fn all(document: &Document, host: &Host) -> Vec<Registered> {
     let mut found = Vec::new();

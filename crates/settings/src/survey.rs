@@ -106,12 +106,19 @@ impl Survey {
         on.flat_map(|source| source.contents.loaded().map(move |handler| (source, handler)))
     }
 
+    /// Whether the host takes two handlers of an event for one, and runs only the later.
+    pub fn merges(&self, one: (&Source, &Registered), other: (&Source, &Registered)) -> bool {
+        let same = |key| one.1.json[key] == other.1.json[key];
+        self.host.merges
+            && one.0.plugin_root() == other.0.plugin_root()
+            && one.1.launch == other.1.launch
+            && ["type", "if", "url", "prompt", "server", "tool", "input"].into_iter().all(same)
+    }
+
     /// The variables that the host gives to a handler from `source`.
     pub fn variables<'a>(&'a self, source: &'a Source) -> Vec<(&'static str, &'a Path)> {
         let mut variables = vec![("CLAUDE_PROJECT_DIR", self.project.as_path())];
-        if let Origin::Plugin { root, .. } = &source.origin {
-            variables.push(("CLAUDE_PLUGIN_ROOT", root));
-        }
+        variables.extend(source.plugin_root().map(|root| ("CLAUDE_PLUGIN_ROOT", root)));
         variables
     }
 
@@ -138,6 +145,16 @@ impl Survey {
                 }
                 self.sources.push(Source { origin, path: file.path, contents });
             }
+        }
+    }
+}
+
+impl Source {
+    /// The plugin's folder, if this is a plugin's file.
+    pub fn plugin_root(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Plugin { root, .. } => Some(root),
+            _ => None,
         }
     }
 }

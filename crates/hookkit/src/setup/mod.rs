@@ -119,7 +119,7 @@ pub fn command_line(verb: &str, hook: &Manifest, host: &Host, scope: Scope) -> S
     format!("hookkit {verb} {} --{}{host}", hook.name, scope.name())
 }
 
-fn hook_parser() -> impl TypedValueParser<Value = &'static Manifest> {
+pub fn hook_parser() -> impl TypedValueParser<Value = &'static Manifest> {
     let names = hooks::ALL.iter().map(|hook| PossibleValue::new(hook.name).help(hook.summary));
     PossibleValuesParser::new(names)
         .try_map(|name| hooks::ALL.iter().find(|hook| hook.name == name).ok_or("unknown hook"))

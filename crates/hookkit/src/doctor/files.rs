@@ -1,0 +1,111 @@
+//! Faults of whole files: what the host ignores, what turns hooks off, and hookkit's own config.
+
+use hookkit_config::Config;
+use hookkit_settings::{Loss, Origin, Scope, Source, Survey};
+
+use super::finding::Finding;
+use super::finding::Severity::{Error, Note, Warning};
+use crate::config;
+use crate::screen::short;
+
+pub fn check(survey: &Survey) -> Vec<Finding> {
+    let host = survey.host.title;
+    let mut findings = Vec::new();
+    for error in &survey.unreadable {
+        let cause = std::error::Error::source(error).map(|cause| format!(": {cause}"));
+        let problem = format!("{error}{}", cause.unwrap_or_default());
+        findings.push(Error.finding(
+            "unreadable",
+            problem,
+            "none of its hooks run",
+            "make it a readable file",
+        ));
+    }
+    for source in &survey.sources {
+        findings.extend(source.contents.faults.iter().map(|fault| {
+            let (code, effect) = match fault.loss {
+                Loss::File => (
+                    "file-ignored",
+                    format!(
+                        "{host} ignores the whole file: every hook, permission and setting in it"
+                    ),
+                ),
+                Loss::Entry => {
+                    ("entry-ignored", format!("{host} skips this entry, and loads the rest"))
+                }
+            };
+            Error
+                .finding(code, &fault.cause, effect, "correct it or remove it")
+                .at(&source.path, fault.at)
+        }));
+    }
+    findings.extend(switched_off(survey));
+    findings.extend(out_of_reach(survey));
+    findings.extend(config_errors(survey));
+    let ignore_file = survey.project.join(".claudeignore");
+    if survey.host.is_claude() && ignore_file.exists() {
+        let fix = "list the files under [protect-files] in hookkit.toml";
+        let finding = Warning.finding(
+            "claudeignore",
+            "Claude Code does not enforce .claudeignore",
+            "the files in it can be read and changed",
+            fix,
+        );
+        findings.push(finding.in_file(&ignore_file, None));
+    }
+    findings
+}
+
+fn switched_off(survey: &Survey) -> Option<Finding> {
+    let with_hooks = survey.sources.iter().filter(|source| !source.contents.handlers.is_empty());
+    let mut origins = with_hooks.map(|source| &source.origin);
+    let (source, setting) = origins.find_map(|origin| survey.switched_off(origin))?;
+    let fix = match source.origin {
+        Origin::Managed => "ask your administrator",
+        _ => "remove the setting",
+    };
+    let problem = format!("{setting} turns hooks off");
+    let finding =
+        Error.finding("hooks-off", problem, "user, project and plugin hooks do not run", fix);
+    Some(finding.in_file(&source.path, line_of(source, setting)))
+}
+
+fn line_of(source: &Source, setting: &str) -> Option<usize> {
+    let key = format!("\"{}\"", setting.split('/').next()?);
+    let text = std::fs::read_to_string(&source.path).ok()?;
+    Some(text.lines().position(|line| line.contains(&key))? + 1)
+}
+
+/// Shared settings that a session started in this folder would not load.
+fn out_of_reach(survey: &Survey) -> Option<Finding> {
+    let below_root = std::env::current_dir().is_ok_and(|here| here != survey.project);
+    let (shared, _) =
+        survey.in_force().find(|(source, _)| source.origin == Origin::Own(Scope::Project))?;
+    (below_root && !survey.host.looks_upward).then(|| {
+        let problem = format!(
+            "{} skips this file when it is started in a subfolder, such as this one",
+            survey.host.title
+        );
+        let fix = format!(
+            "start it in {}, or install the hooks for yourself as well",
+            short(&survey.project)
+        );
+        Note.finding("subfolder", problem, "the project's hooks do not run", fix)
+            .in_file(&shared.path, None)
+    })
+}
+
+fn config_errors(survey: &Survey) -> Vec<Finding> {
+    let mut errors = match Config::read(&survey.project) {
+        Ok(files) => config::tables(&files).filter_map(|(_, values)| values.err()).collect(),
+        Err(error) => vec![error],
+    };
+    errors.dedup_by_key(|error| error.to_string());
+    let effect = "a guard that reads it blocks every call, and other hooks do nothing";
+    let finding = |error: hookkit_config::Error| {
+        Error
+            .finding("config", error.message, effect, "correct it or remove it")
+            .in_file(&error.path, Some(error.line))
+    };
+    errors.into_iter().map(finding).collect()
+}

@@ -1,0 +1,203 @@
+//! Launches hookkit's own hooks with a canary, and says when a host last really ran each.
+
+use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use hookkit_hook::Manifest;
+use hookkit_journal::Journal;
+use hookkit_protocol::{Matcher, Role};
+use hookkit_settings::{Launch, Origin, Registered, Scope, Source, Survey};
+use serde::Serialize;
+
+use super::finding::Finding;
+use super::finding::Severity::{Error, Note, Warning};
+use super::program::Program;
+use crate::hooks;
+use crate::screen::{ago, short};
+use crate::setup::{canary, command_line, runs};
+
+/// One of our hooks in one file.
+#[derive(Serialize)]
+pub struct Status {
+    name: &'static str,
+    origin: String,
+    /// Whether it answered the canary.
+    works: bool,
+    /// Seconds since 1970.
+    last_fired: Option<u64>,
+    #[serde(skip)]
+    fired: Option<SystemTime>,
+}
+
+struct Installed<'a> {
+    hook: &'static Manifest,
+    source: &'a Source,
+    handlers: Vec<&'a Registered>,
+}
+
+pub fn check(survey: &Survey, findings: &mut Vec<Finding>) -> Vec<Status> {
+    let mut installed = Vec::new();
+    for hook in hooks::ALL {
+        for source in
+            survey.sources.iter().filter(|source| survey.switched_off(&source.origin).is_none())
+        {
+            let handlers: Vec<_> =
+                source.contents.loaded().filter(|handler| runs(hook)(handler)).collect();
+            installed.extend((!handlers.is_empty()).then_some(Installed {
+                hook,
+                source,
+                handlers,
+            }));
+        }
+    }
+    let (results, journal) =
+        (canary::each(&installed, |one| one.launch(survey)), Journal::open().ok());
+    let status = |(one, result): (&Installed, Result<(), Option<Finding>>)| {
+        let works = result.is_ok();
+        let found = result.err().flatten().into_iter().chain(one.gaps(survey));
+        findings.extend(found.map(|finding| finding.at(&one.source.path, one.handlers[0].at)));
+        let fired = journal.as_ref().and_then(|journal| journal.last_fired(one.hook.name));
+        let last_fired =
+            fired.and_then(|time| Some(time.duration_since(UNIX_EPOCH).ok()?.as_secs()));
+        Status {
+            name: one.hook.name,
+            origin: one.source.origin.to_string(),
+            works,
+            last_fired,
+            fired,
+        }
+    };
+    installed.iter().zip(results).map(status).collect()
+}
+
+impl Installed<'_> {
+    /// The error is `None` if the program is missing, which is reported elsewhere.
+    fn launch(&self, survey: &Survey) -> Result<(), Option<Finding>> {
+        let launch = self.handlers[0].launch.as_ref().ok_or(None)?;
+        let path = Program::of(launch, survey, self.source).path().ok_or(None)?;
+        if !self.is_trusted(&path) {
+            let problem =
+                format!("{} is not the {} that you installed", short(&path), self.hook.program());
+            return Err(Some(Warning.finding(
+                "foreign-copy",
+                problem,
+                "doctor did not run it; the host will",
+                self.reinstall(survey),
+            )));
+        }
+        let alone = Launch::Exec(vec![path.to_string_lossy().into_owned()]);
+        let launch = if launch.is_plain() { launch } else { &alone };
+        canary::check(self.hook, launch, &survey.project, &survey.variables(self.source)).map_err(
+            |error| {
+                Some(Error.finding(
+                    "canary",
+                    format!("{error:#}"),
+                    "the hook does not work",
+                    self.reinstall(survey),
+                ))
+            },
+        )
+    }
+
+    /// A project may come from a stranger, and give any program the name of one of ours.
+    fn is_trusted(&self, path: &PathBuf) -> bool {
+        let real = |path: &PathBuf| dunce::canonicalize(path).ok();
+        let beside_us = std::env::current_exe()
+            .ok()
+            .zip(path.file_name())
+            .map(|(us, name)| us.with_file_name(name));
+        let mut known =
+            which::which_all(self.hook.program()).into_iter().flatten().chain(beside_us);
+        !matches!(self.source.origin, Origin::Own(scope) | Origin::Borrowed(scope) if scope != Scope::User)
+            || known.any(|ours| real(&ours) == real(path))
+    }
+
+    /// Where the registration falls short of what the hook declares.
+    fn gaps(&self, survey: &Survey) -> Vec<Finding> {
+        let (name, mut findings) = (self.hook.name, Vec::new());
+        if matches!(self.source.origin, Origin::Borrowed(_)) {
+            return findings;
+        }
+        for trigger in self.hook.triggers {
+            let Some(event) = survey.host.event(trigger.event) else { continue };
+            let on_event = self
+                .handlers
+                .iter()
+                .filter(|handler| handler.event == event && handler.json["if"].is_null());
+            let matchers: Vec<_> = on_event
+                .map(|handler| Matcher::new(handler.matcher.as_deref().unwrap_or_default()))
+                .collect();
+            let tools = trigger
+                .matcher
+                .filter(|_| survey.host.is_claude_compatible())
+                .into_iter()
+                .flat_map(|tools| tools.split('|'));
+            let unseen: Vec<_> = tools
+                .filter(|tool| !matchers.iter().any(|matcher| matcher.matches(tool)))
+                .collect();
+            if matchers.is_empty() || !unseen.is_empty() {
+                let problem = format!("{name} is not registered for every {event} that it needs");
+                let effect = if matchers.is_empty() {
+                    "it misses some or all of them".to_owned()
+                } else {
+                    format!("it misses {}", unseen.join(", "))
+                };
+                findings.push(Warning.finding(
+                    "incomplete",
+                    problem,
+                    effect,
+                    self.reinstall(survey),
+                ));
+            }
+        }
+        if self.hook.role == Role::Guard
+            && survey.host.is_claude()
+            && !self.handlers[0].fails_closed()
+        {
+            findings.push(Note.finding(
+                "fails-open",
+                format!("{name} fails open"),
+                "if it is missing or crashes, calls go through",
+                self.reinstall(survey),
+            ));
+        }
+        if self.hook.needs_env_file
+            && (cfg!(windows) || std::env::var_os("CLAUDE_CODE_USE_POWERSHELL_TOOL").is_some())
+        {
+            let problem = "CLAUDE_ENV_FILE does not reach the PowerShell tool";
+            findings.push(Note.finding(
+                "powershell-env",
+                problem,
+                format!("{name} applies to Bash commands alone"),
+                "have the agent use Bash",
+            ));
+        }
+        findings
+    }
+
+    fn reinstall(&self, survey: &Survey) -> String {
+        match self.source.origin {
+            Origin::Own(scope) => command_line("install", self.hook, survey.host, scope),
+            Origin::Borrowed(scope) => {
+                command_line("install", self.hook, &hookkit_settings::CLAUDE, scope)
+            }
+            ref origin => format!("update the {origin} settings"),
+        }
+    }
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let answer = if self.works { "answers a test event" } else { "NOT SHOWN TO WORK" };
+        let fired = self
+            .fired
+            .map(|time| format!("last fired {}", ago(time.elapsed().unwrap_or_default())));
+        write!(
+            f,
+            "{:16}{:9} {answer}; {}",
+            self.name,
+            self.origin,
+            fired.as_deref().unwrap_or("no agent has run it yet")
+        )
+    }
+}

@@ -1,0 +1,224 @@
+//! Works out, without running anything, which files a handler starts and whether they can start.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use hookkit_settings::{Launch, Origin, Registered, Scope, Shell, Source, Survey, expand};
+
+use super::finding::Finding;
+use super::finding::Severity::{Error, Warning};
+use crate::screen::short;
+
+/// What may start a line of shell without being a file.
+const BUILTINS: &str = ". : [ [[ { ( ! alias case cd command declare echo eval exec exit export \
+    false for function if local printf pwd read return set shift source test time trap true type \
+    ulimit umask unset until wait while";
+const INTERPRETERS: &str =
+    "bash bun deno node perl php powershell pwsh py python python3 ruby sh tsx uv zsh";
+const SCRIPTS: &str = "bash cjs js mjs php pl ps1 py rb sh ts zsh";
+/// How much of a script is read.
+const SCRIPT_BYTES: u64 = 256 << 10;
+
+/// What can be told of a handler's first command.
+#[derive(Default)]
+pub struct Program {
+    start: Option<Named>,
+    /// The file that `start` interprets.
+    script: Option<Named>,
+    /// Whether the line goes on to something else if that command fails.
+    has_fallback: bool,
+    /// The text of the script, or of the program if it is one.
+    pub text: String,
+}
+
+/// A file as a handler names it, and where that leads; `path` is `None` if PATH lacks it.
+struct Named {
+    word: String,
+    path: Option<PathBuf>,
+    relative: bool,
+}
+
+impl Program {
+    pub fn of(launch: &Launch, survey: &Survey, source: &Source) -> Self {
+        let (variables, through_shell) =
+            (survey.variables(source), matches!(launch, Launch::Line(..)));
+        let own_path =
+            survey.settings().any(|source| source.contents.json["env"]["PATH"].is_string());
+        let resolve = |word: &String, searched: bool| {
+            let mut text = expand(word, &variables);
+            if through_shell {
+                text = variables.iter().fold(text, |text, (name, value)| {
+                    text.replace(&format!("${name}"), &value.to_string_lossy())
+                });
+                text = ["$HOME", "${HOME}"]
+                    .iter()
+                    .find_map(|home| text.strip_prefix(home))
+                    .map_or(text.clone(), |rest| format!("~{rest}"));
+                if !launch.is_plain()
+                    && text.contains(['$', '`', '*', '?', '(', ';', '|', '&', '<', '>', '%'])
+                {
+                    return None;
+                }
+            }
+            let named = if through_shell {
+                hookkit_places::expand_tilde(text.as_ref())
+            } else {
+                text.into()
+            };
+            let bare = searched && named.components().count() == 1;
+            let path = match bare {
+                true if own_path => return None,
+                true => which::which(&named).ok(),
+                false => Some(survey.project.join(&named)),
+            };
+            Some(Named { word: word.clone(), path, relative: !bare && !named.has_root() })
+        };
+
+        let words = first_command(launch);
+        let Some(first) = words.first().filter(|first| !through_shell || is_program(first)) else {
+            return Self::default();
+        };
+        let stem = Path::new(first).file_stem().unwrap_or_default().to_string_lossy();
+        let arguments = words[1..]
+            .iter()
+            .take_while(|word| !["-c", "-e", "-m", "-Command"].contains(&word.as_str()));
+        let script = arguments.filter(|_| listed(INTERPRETERS, &stem)).find(|word| {
+            !word.starts_with('-')
+                && word.rsplit_once('.').is_some_and(|(_, end)| listed(SCRIPTS, end))
+        });
+        let (start, script) = (
+            resolve(first, true),
+            script.and_then(|word| resolve(&word.replace('\\', "/"), false)),
+        );
+        let own_file = start.as_ref().filter(|_| first.contains(['/', '\\']));
+        let text = script.as_ref().or(own_file).and_then(|file| read_script(file.path.as_ref()?));
+        let has_fallback = !launch.is_plain() && launch.to_string().contains("||");
+        Self { start, script, has_fallback, text: text.unwrap_or_default() }
+    }
+
+    /// The program's file, if it is known and exists.
+    pub fn path(&self) -> Option<PathBuf> {
+        which::which(self.start.as_ref()?.path.as_ref()?).ok()
+    }
+
+    pub fn is_powershell_script(&self) -> bool {
+        self.files().any(|file| file.word.ends_with(".ps1"))
+    }
+
+    pub fn check(&self, source: &Source, handler: &Registered) -> Vec<Finding> {
+        let effect = if handler.fails_closed() {
+            "the hook cannot start, so every call that it matches is blocked"
+        } else {
+            "the hook cannot start, and so does nothing"
+        };
+        let severity = if self.has_fallback { Warning } else { Error };
+        let obstacle = self
+            .obstacle()
+            .map(|(code, problem, fix)| severity.finding(code, problem, effect, fix));
+        let mut findings = Vec::from_iter(obstacle);
+        if self.files().any(|file| file.relative) {
+            let fix =
+                "start it with \"$CLAUDE_PROJECT_DIR\"/, or ${CLAUDE_PROJECT_DIR}/ in exec form";
+            findings.push(Warning.finding(
+                "relative-path",
+                "the script's path is relative",
+                "it is not found once the agent changes directory",
+                fix,
+            ));
+        }
+        let personal = |file: &Named| {
+            ["~/", "$HOME/", "/home/", "/Users/", "C:/Users/", r"C:\Users\"]
+                .iter()
+                .any(|home| file.word.starts_with(home))
+        };
+        if source.origin == Origin::Own(Scope::Project) && self.files().any(personal) {
+            let fix = "commit the script, or move the handler to your own settings";
+            findings.push(Warning.finding(
+                "personal-path",
+                "shared settings name a file in one person's home",
+                "the hook fails for teammates",
+                fix,
+            ));
+        }
+        findings
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Named> {
+        self.start.iter().chain(&self.script)
+    }
+
+    /// The code, problem and fix of what keeps the command from starting.
+    fn obstacle(&self) -> Option<(&'static str, String, String)> {
+        let missing = |path: &Path| {
+            (
+                "missing-program",
+                format!("{} does not exist", short(path)),
+                "correct the path, or remove the handler".into(),
+            )
+        };
+        if let Some(start) = &self.start {
+            let Some(path) = &start.path else {
+                return Some((
+                    "missing-program",
+                    format!("{} is not on PATH", start.word),
+                    "install it, or give its full path".into(),
+                ));
+            };
+            let name = short(path);
+            if !path.exists() && self.path().is_none() {
+                return Some(missing(path));
+            } else if cfg!(unix) && self.path().is_none() {
+                return Some((
+                    "not-executable",
+                    format!("{name} is not executable"),
+                    format!("chmod +x {name}"),
+                ));
+            } else if cfg!(unix)
+                && self.script.is_none()
+                && self
+                    .text
+                    .split('\n')
+                    .next()
+                    .is_some_and(|line| line.starts_with("#!") && line.ends_with('\r'))
+            {
+                return Some((
+                    "crlf-script",
+                    format!("{name} has CRLF line endings"),
+                    "convert it to LF, and set eol=lf in .gitattributes".into(),
+                ));
+            }
+        }
+        self.script.as_ref()?.path.as_deref().filter(|path| !path.exists()).map(missing)
+    }
+}
+
+fn first_command(launch: &Launch) -> Vec<String> {
+    let words = launch.words().unwrap_or_default();
+    match launch {
+        Launch::Exec(_) => words,
+        Launch::Line(Shell::PowerShell, _) if !launch.is_plain() => Vec::new(),
+        Launch::Line(..) => words
+            .into_iter()
+            .take_while(|word| !["&&", "||", "|", ";", "&"].contains(&word.as_str()))
+            .collect(),
+    }
+}
+
+fn is_program(word: &str) -> bool {
+    !listed(BUILTINS, word) && !word.contains('=')
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|item| item == word)
+}
+
+fn read_script(path: &Path) -> Option<String> {
+    // Opening a named pipe would wait for ever.
+    let mut file = path.is_file().then(|| File::open(path).ok())??;
+    let mut bytes = Vec::new();
+    for limit in [64, SCRIPT_BYTES] {
+        file.by_ref().take(limit).read_to_end(&mut bytes).ok().filter(|_| !bytes.contains(&0))?;
+    }
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,71 @@
+//! `hookkit init`: proposes the hooks that have something to do in this project, and installs them.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use hookkit_hook::Context;
+use hookkit_settings::{Scope, Survey};
+
+use crate::hooks;
+use crate::screen::{count, say, short};
+use crate::setup::{HostArg, ScopeArg, Target, install, obstacle, runs};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Install without asking
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    scope: ScopeArg,
+    #[command(flatten)]
+    host: HostArg,
+    #[command(flatten)]
+    options: install::Options,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let host = args.host.host;
+    // Local settings ask nothing of teammates, and also apply in subfolders.
+    let usual = if host.has_local_scope() { Scope::Local } else { Scope::Project };
+    let target = Target::new(host, args.scope.or(usual))?;
+    let survey = Survey::take(host, &target.project);
+
+    say!("In {}:", short(&target.project));
+    let mut proposed = Vec::new();
+    for hook in hooks::ALL {
+        let present = survey.in_force().find(|(source, handler)| {
+            runs(hook)(handler) && (target.scope == Scope::Local || source.path == target.file.path)
+        });
+        let job = match (obstacle(hook, host), present) {
+            (Some(why), _) => Err(why),
+            (_, Some((source, _))) => Err(format!("already in {}", short(&source.path))),
+            _ => (hook.describe)(&Context::new(hook.name, target.project.clone()))?
+                .ok_or("nothing found for it to do".into()),
+        };
+        match &job {
+            Ok(what) => say!("  + {:16}{what}", hook.name),
+            Err(why_not) => say!("    {:16}({why_not})", hook.name),
+        }
+        proposed.extend(job.ok().map(|_| hook));
+    }
+    say!("");
+    if proposed.is_empty() {
+        say!("There is nothing to add.");
+        return Ok(ExitCode::SUCCESS);
+    }
+    let question =
+        format!("Install {} in {}?", count(proposed.len(), "hook"), short(&target.file.path));
+    if !args.yes && !args.options.dry_run && !agrees(&question)? {
+        say!("Nothing was installed. `hookkit install HOOK` installs them one by one.");
+        return Ok(ExitCode::SUCCESS);
+    }
+    install::install(&target, proposed, &args.options)
+}
+
+fn agrees(question: &str) -> anyhow::Result<bool> {
+    write!(io::stderr(), "{question} [Y/n] ")?;
+    let mut answer = String::new();
+    ensure!(io::stdin().read_line(&mut answer)? > 0, "there was no answer; pass --yes to install");
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
+}
