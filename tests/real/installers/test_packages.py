@@ -1,0 +1,56 @@
+"""The archive, the plugin in it, and the wheel."""
+
+import json
+import sys
+
+import pytest
+
+from harness import BINARIES, REPO
+
+PLUGIN = REPO / "installers/plugin"
+
+
+@pytest.fixture
+def unpacked(lab, release):
+    folder = lab.home / "my downloads"
+    folder.mkdir()
+    lab.run("tar", "-xzf", next(release.glob("*.tar.gz")), cwd=folder)
+    return folder / "hookkit"
+
+
+@pytest.mark.slow
+def test_the_programs_are_static_and_the_guards_small(lab, unpacked):
+    for program in (unpacked / "bin").iterdir():
+        assert "INTERP" not in lab.run("readelf", "--program-headers", program).stdout
+    for guard in ("block-rm", "protect-files"):
+        assert (unpacked / f"bin/hookkit-{guard}").stat().st_size <= 4 * 2**20
+
+
+@pytest.mark.slow
+def test_the_plugin(lab, unpacked, is_protected):
+    for manifest in ("plugin.json", "marketplace.json"):
+        lab.run("claude", "plugin", "validate", unpacked / ".claude-plugin" / manifest)
+    assert not is_protected()
+    assert is_protected("--plugin-dir", str(unpacked))
+
+    lab.run("claude", "plugin", "marketplace", "add", unpacked)
+    lab.run("claude", "plugin", "install", "hookkit@hookkit")
+    assert is_protected()
+
+
+def test_the_plugin_registers_what_install_does(lab):
+    lab.env["PATH"] += f":{BINARIES}"
+    lab.run("hookkit", "install", "block-rm", "protect-files", "--project")
+    hooks = lab.read(PLUGIN / "hooks/hooks.json").replace("${CLAUDE_PLUGIN_ROOT}/bin/", "")
+    assert json.loads(hooks) == json.loads(lab.read(".claude/settings.json"))
+    version = json.loads(lab.read(PLUGIN / ".claude-plugin/plugin.json"))["version"]
+    assert lab.run("hookkit", "--version").stdout == f"hookkit {version}\n"
+
+
+@pytest.mark.slow
+def test_the_wheel(lab, release, is_protected):
+    venv = lab.home / "my venv"
+    lab.run(sys.executable, "-m", "venv", venv)
+    lab.run(venv / "bin/pip", "install", "--no-index", "--find-links", release, "hookkit")
+    lab.run(venv / "bin/hookkit", "install", "--all")
+    assert is_protected()
