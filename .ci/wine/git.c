@@ -58,7 +58,8 @@ int wmain(int count, wchar_t **args, wchar_t **env) {
     fputs("git ", script);
     for (int i = 1; i < count; i++) {
         word(args[i]);
-        reads_input |= wcsstr(args[i], L"--stdin") || wcsstr(args[i], L"--batch");
+        reads_input |= wcsstr(args[i], L"--stdin") || wcsstr(args[i], L"--batch") ||
+                       !wcscmp(args[i], L"stripspace");
         prints_paths |= !wcscmp(args[i], L"rev-parse");
     }
     fputs("\necho $? >\"$0.part\"; /bin/mv \"$0.part\" \"$0.code\"\n", script);

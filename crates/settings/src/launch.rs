@@ -105,7 +105,11 @@ impl Launch {
         match self {
             Self::Exec(words) => Some(words.clone()),
             // A committed line may have been written on another platform.
-            Self::Line(shell, line) => Shell::PowerShell.words(line).or_else(|| shell.words(line)),
+            Self::Line(shell, line) => Shell::PowerShell.words(line).or_else(|| {
+                let words = Shell::Bash.words(line)?;
+                let is_ours = || Shell::Bash.line(&words, self.fails_closed()) == *line;
+                (*shell == Shell::Bash || is_ours()).then_some(words)
+            }),
         }
     }
 
@@ -133,7 +137,10 @@ impl Launch {
             Self::Line(shell, line) => shell.command(line),
             Self::Exec(words) => {
                 let mut words = words.iter().map(|word| expand(word, variables));
-                let mut command = Command::new(words.next().unwrap_or_default());
+                let program = words.next().unwrap_or_default();
+                // On Windows, std would look beside this program first, which a host does not.
+                let on_path = cfg!(windows).then(|| which::which(&program).ok()).flatten();
+                let mut command = Command::new(on_path.unwrap_or_else(|| program.into()));
                 command.args(words);
                 command
             }
