@@ -1,0 +1,126 @@
+//! Parses Bash with tree-sitter, and lowers its tree to our own.
+//!
+//! The grammar is made for highlighting, and is loose where a guard must be exact. So it supplies
+//! the structure, while `heredoc` sets here-documents aside beforehand, `statements` restores the
+//! shell's precedence, and `words` reads quoting and expansions from the source text.
+
+mod compound;
+mod heredoc;
+mod statements;
+mod words;
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use tree_sitter::{Node as Syntax, ParseOptions, Parser, Tree};
+
+use super::ast::{Node, Script};
+use crate::limits;
+use heredoc::Heredoc;
+
+/// The limit that was passed.
+type Result<T> = std::result::Result<T, &'static str>;
+
+/// What all the pieces of one script share, however they are nested.
+#[derive(Default)]
+struct Progress {
+    unparsed: Vec<String>,
+    depth: usize,
+    /// In units of a hundred parser steps.
+    work: usize,
+}
+
+const MAX_WORK: usize = 10_000;
+
+/// One piece of source text being lowered.
+struct Lowering<'a> {
+    source: &'a str,
+    /// Command and process substitutions, by the offset just after their opening bracket.
+    substitutions: HashMap<usize, Syntax<'a>>,
+    /// Each is taken when its redirect is reached.
+    heredocs: Vec<Option<Heredoc<'a>>>,
+    progress: &'a mut Progress,
+}
+
+pub(super) fn parse(code: &str) -> Result<Script> {
+    let mut progress = Progress::default();
+    let body = parse_piece(code, &mut progress)?;
+    Ok(Script { body, unparsed: progress.unparsed })
+}
+
+fn parse_piece(code: &str, progress: &mut Progress) -> Result<Node> {
+    // A `<<` that turns out to be inside a string or a comment is put back, and we start again.
+    let mut not_heredocs = Vec::new();
+    loop {
+        let (source, heredocs) = heredoc::lift(code, &not_heredocs);
+        let tree = tree(&source, progress)?;
+        let (root, earlier) = (tree.root_node(), progress.unparsed.len());
+        let broken = children(root).into_iter().filter(Syntax::has_error);
+        let broken: Vec<_> = if root.is_error() { vec![root] } else { broken.collect() };
+        progress.unparsed.extend(broken.iter().map(|node| source[node.byte_range()].to_owned()));
+
+        let heredocs = heredocs.into_iter().map(Some).collect();
+        let substitutions = if source.contains('(') { substitutions(root) } else { HashMap::new() };
+        let mut lowering = Lowering { source: &source, substitutions, heredocs, progress };
+        let body = lowering.statements(vec![root])?;
+        match lowering.heredocs.into_iter().flatten().next() {
+            Some(unreached) => not_heredocs.push(unreached.operator),
+            None => return Ok(body),
+        }
+        progress.unparsed.truncate(earlier);
+    }
+}
+
+fn tree(source: &str, progress: &mut Progress) -> Result<Tree> {
+    if source.len() > limits::CODE_BYTES {
+        return Err("it is too long");
+    }
+    progress.work += 1 + source.len() / 1000;
+    let mut count = |_: &_| {
+        progress.work += 1;
+        if progress.work > MAX_WORK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let mut parser = Parser::new();
+    parser
+        .set_language(&tree_sitter_bash::LANGUAGE.into())
+        .map_err(|_| "the grammar is missing")?;
+    let mut read = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
+    let options = ParseOptions::new().progress_callback(&mut count);
+    let tree = parser.parse_with_options(&mut read, None, Some(options));
+    tree.filter(|_| progress.work <= MAX_WORK).ok_or("it is too hard to parse")
+}
+
+fn children(node: Syntax<'_>) -> Vec<Syntax<'_>> {
+    node.children(&mut node.walk()).collect()
+}
+
+fn substitutions(root: Syntax<'_>) -> HashMap<usize, Syntax<'_>> {
+    let mut found = HashMap::new();
+    let mut cursor = root.walk();
+    loop {
+        let node = cursor.node();
+        if matches!(node.kind(), "command_substitution" | "process_substitution") {
+            found.extend(node.child(0).map(|bracket| (bracket.end_byte(), node)));
+        }
+        if cursor.goto_first_child() {
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return found;
+            }
+        }
+    }
+}
+
+impl Lowering<'_> {
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.progress.depth >= limits::DEPTH {
+            return Err("it is nested too deeply");
+        }
+        self.progress.depth += 1;
+        let result = work(self);
+        self.progress.depth -= 1;
+        result
+    }
+}

@@ -1,0 +1,100 @@
+//! The disk as it will be once the earlier steps have run.
+//!
+//! The record of those steps only adds. None is trusted to have removed or moved anything away.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Machine;
+use crate::{Target, paths};
+
+/// What an earlier step has put at a path.
+#[derive(Clone, Debug)]
+pub(super) enum Made {
+    Folder,
+    File(String),
+    Link(PathBuf),
+    Copy(PathBuf),
+    Moved(Target),
+}
+
+impl Machine<'_> {
+    pub fn exists(&self, arg: &str) -> bool {
+        self.any_source(arg, |path| path.symlink_metadata().is_ok()) || self.made_at(arg).is_some()
+    }
+
+    pub fn is_folder(&self, arg: &str) -> bool {
+        self.any_source(arg, Path::is_dir) || matches!(self.made_at(arg), Some(Made::Folder))
+    }
+
+    fn any_source(&self, arg: &str, test: impl Fn(&Path) -> bool) -> bool {
+        let path = self.through_new_links(&paths::from_text(&self.absolute(arg)), true);
+        !self.remote && self.sources_of(&path).iter().any(|source| test(source))
+    }
+
+    pub(super) fn made_at(&self, arg: &str) -> Option<&Made> {
+        self.made.keys().next()?;
+        self.made.get(&self.locate(&self.absolute(arg), true, false).path)
+    }
+
+    /// The nearest thing made at or above `path`, and the way from there down to it.
+    fn made_above(&self, path: &Path, wanted: fn(&Made) -> bool) -> Option<(&Made, PathBuf)> {
+        self.made.values().find(|made| wanted(made))?;
+        let path = paths::physical_entry(path);
+        path.ancestors().find_map(|at| {
+            Some((
+                self.made.get(at).filter(|made| wanted(made))?,
+                path.strip_prefix(at).ok()?.into(),
+            ))
+        })
+    }
+
+    /// The places on the disk whose content will be at `path`.
+    pub(super) fn sources_of(&self, path: &Path) -> Vec<PathBuf> {
+        let source =
+            match self.made_above(path, |made| matches!(made, Made::Copy(_) | Made::Moved(_))) {
+                Some((Made::Copy(from) | Made::Moved(Target { path: from, .. }), below)) => {
+                    Some(paths::lexical(&from.join(below)))
+                }
+                _ => None,
+            };
+        source.into_iter().chain([path.to_owned()]).collect()
+    }
+
+    pub(super) fn through_new_links(&self, path: &Path, follow_last: bool) -> PathBuf {
+        match self.made_above(path, |made| matches!(made, Made::Link(_))) {
+            Some((Made::Link(to), below)) if below != Path::new("") => to.join(below),
+            Some((Made::Link(to), _)) if follow_last => to.clone(),
+            _ => path.to_owned(),
+        }
+    }
+
+    fn made_below(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Made)> {
+        self.made.range(folder.to_owned()..).take_while(move |(at, _)| at.starts_with(folder))
+    }
+
+    pub(super) fn made_in(&self, folder: &Path) -> Vec<(OsString, bool)> {
+        let folder = if self.made.is_empty() { folder.to_owned() } else { paths::physical(folder) };
+        let inside = self.made_below(&folder).filter(|(at, _)| at.parent() == Some(&folder));
+        let entry = |(at, made): (&PathBuf, _)| {
+            Some((at.file_name()?.into(), matches!(made, &Made::Folder)))
+        };
+        inside.filter_map(entry).collect()
+    }
+
+    /// Everything that earlier steps have moved to `path` or below: where it is, and where it was.
+    pub(super) fn moved_into(&self, path: &Path) -> Vec<(PathBuf, Target)> {
+        let below = self.made_below(path).filter_map(|(at, made)| match made {
+            Made::Moved(from) => Some((at.clone(), from.clone())),
+            _ => None,
+        });
+        let above = path.ancestors().skip(1).find_map(|at| match self.made.get(at)? {
+            Made::Moved(from) => {
+                let old = from.path.join(path.strip_prefix(at).ok()?);
+                Some((path.to_owned(), Target { spelled: old.clone(), path: old, ..from.clone() }))
+            }
+            _ => None,
+        });
+        below.chain(above).collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! Deletes, writes, moves and copies: each is reported, and recorded for later steps to see.
+
+use super::{Machine, Made};
+use crate::{Action, Certainty, Data, Sink, Target, WriteMode, paths};
+
+impl Machine<'_> {
+    pub fn delete(&mut self, arg: &str, recursive: bool, forced: bool) {
+        for target in self.entries(arg) {
+            self.delete_target(target, recursive, forced);
+        }
+    }
+
+    pub fn delete_target(&mut self, target: Target, recursive: bool, forced: bool) {
+        self.state.ignores_gone |= target.path.ends_with(".gitignore");
+        for (to, from) in self.moved_into(&target.path) {
+            let named = to == target.path && target.certainty == Certainty::Named;
+            if recursive || to == target.path {
+                let certainty = if named { from.certainty } else { Certainty::Matched };
+                self.emit(Action::Delete {
+                    target: Target { certainty, ..from },
+                    recursive,
+                    forced,
+                });
+            }
+        }
+        self.emit(Action::Delete { target, recursive, forced });
+    }
+
+    /// Writes `content` to the file `arg`.
+    pub fn write(&mut self, arg: &str, mode: WriteMode, content: &str) {
+        match arg {
+            "/dev/null" | "/dev/zero" => return,
+            "/dev/stdout" | "/dev/fd/1" => return self.print(content),
+            "/dev/stderr" | "/dev/fd/2" | "/dev/tty" => return self.stderr += content,
+            _ if arg.starts_with("/dev/tcp/") => return self.reveal(content, &Sink::Network),
+            _ => {}
+        }
+        for target in self.destinations(arg) {
+            self.reveal(content, &Sink::File(target.clone()));
+            let old = match self.made.get(&target.path) {
+                _ if mode != WriteMode::Edit => "",
+                Some(Made::File(old)) => old,
+                _ if target.path.exists() => "\u{100000}\n",
+                _ => "",
+            };
+            let new = format!("{old}{content}");
+            if self.spend(0, new.len()) {
+                self.overwrite(target, mode, Made::File(new));
+            }
+        }
+    }
+
+    /// Changes the file `arg` in place, in a way that is not known.
+    pub fn edit(&mut self, arg: &str) {
+        for target in self.targets(arg) {
+            self.emit(Action::Write { target, mode: WriteMode::Edit });
+        }
+    }
+
+    fn overwrite(&mut self, target: Target, mode: WriteMode, new: Made) {
+        let moved_here = match self.made.get(&target.path) {
+            Some(Made::Moved(from)) => Some(from.clone()),
+            _ => None,
+        };
+        match moved_here {
+            Some(_) if mode == WriteMode::Edit => {}
+            Some(from) => {
+                self.emit(Action::Write { target: from, mode: WriteMode::Replace });
+                self.record(&target, new);
+            }
+            None => self.record(&target, new),
+        }
+        self.emit(Action::Write { target, mode });
+    }
+
+    pub fn copy(&mut self, from: &Target, to: Target) {
+        if self.world.follow_reads {
+            let data = Data::File { target: from.clone(), scan: None, filters: Vec::new() };
+            self.emit(Action::Reveal { data, to: Sink::File(to.clone()) });
+        }
+        let new = match self.made.get(&from.path) {
+            Some(file @ Made::File(_)) => file.clone(),
+            _ => Made::Copy(from.path.clone()),
+        };
+        self.overwrite(to, WriteMode::Copy, new);
+    }
+
+    pub fn rename(&mut self, from: Target, to: Target) {
+        if from.path == to.path {
+            return;
+        }
+        let inside = self.moved_into(&from.path);
+        let new = match self.made.get(&from.path) {
+            Some(made) if inside.len() == 1 || from.path.symlink_metadata().is_err() => {
+                made.clone()
+            }
+            _ => Made::Moved(from.clone()),
+        };
+        self.emit(Action::Move { from: from.clone(), to: to.clone() });
+        self.overwrite(to.clone(), WriteMode::Copy, new);
+        for (at, origin) in inside {
+            if let Some(Made::Moved(_)) = self.made.remove(&at) {
+                let below = at.strip_prefix(&from.path).unwrap_or(&at);
+                self.made.insert(paths::lexical(&to.path.join(below)), Made::Moved(origin.clone()));
+            }
+            if at == from.path {
+                self.emit(Action::Move { from: origin, to: to.clone() });
+            }
+        }
+    }
+
+    /// Makes `at` a symbolic link to `destination`, over any file that is there if `forced`.
+    pub fn link(&mut self, destination: &str, at: Target, forced: bool) {
+        let folder = at.path.parent().unwrap_or(&at.path);
+        let link = Made::Link(folder.join(paths::from_text(destination)));
+        if forced { self.overwrite(at, WriteMode::Copy, link) } else { self.record(&at, link) }
+    }
+
+    pub fn make_folder(&mut self, arg: &str) {
+        let path = paths::physical(&paths::from_text(&self.absolute(arg)));
+        for folder in path.ancestors().take_while(|folder| !folder.exists()) {
+            self.made.entry(folder.to_owned()).or_insert(Made::Folder);
+        }
+    }
+
+    /// `mktemp`: a path in `folder` that nothing else has, for a file with `content` or a folder.
+    pub fn make_temporary(&mut self, folder: &str, content: Option<String>) -> String {
+        let path = format!("{}/tmp.hookkit{}", folder.trim_end_matches('/'), self.made.len());
+        let made = content.map_or(Made::Folder, Made::File);
+        self.made.insert(paths::physical(&paths::from_text(&self.absolute(&path))), made);
+        path
+    }
+
+    fn record(&mut self, target: &Target, made: Made) {
+        if target.certainty != Certainty::Unknown && !self.remote {
+            self.made.insert(target.path.clone(), made);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Globs and folder walks, over the disk and what earlier steps have added to it.
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{Machine, Origin, is_hole, is_known, limits};
+use crate::{Wildcard, paths};
+
+/// A list of paths that has not been looked up yet.
+#[derive(Debug)]
+pub(crate) enum Listing {
+    /// What `pattern` matches; with `or_literal`, the pattern itself if nothing does.
+    Glob { cwd: String, pattern: String, dots: bool, or_literal: bool },
+    /// What `walk` selects at and below `root`.
+    Tree { cwd: String, root: String, walk: Rc<dyn Walk> },
+}
+
+/// Chooses among the entries of a folder tree.
+pub(crate) trait Walk: Debug {
+    /// `path` is as the program would print it, and `depth` is 0 for the root.
+    fn visit(&self, path: &str, real: &Path, kind: walkdir::FileType, depth: usize) -> Visit;
+
+    /// Whether links to folders are entered.
+    fn follows_links(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Visit {
+    pub selected: bool,
+    /// A folder's contents are not visited.
+    pub pruned: bool,
+}
+
+impl Machine<'_> {
+    /// The text of `pattern`, or a hole for the paths that it matches if it has wildcards.
+    pub fn glob(&mut self, pattern: &str) -> String {
+        Wildcard::literal(pattern).unwrap_or_else(|| {
+            let (cwd, dots) = (self.state.cwd.clone(), self.state.globs_match_dots);
+            let glob = Listing::Glob { cwd, pattern: pattern.to_owned(), dots, or_literal: true };
+            self.hole(Origin::Listing(glob.into()))
+        })
+    }
+
+    /// A hole for the paths that `walk` selects at and below `root`.
+    pub fn tree(&mut self, root: &str, walk: Rc<dyn Walk>) -> String {
+        let tree = Listing::Tree { cwd: self.state.cwd.clone(), root: root.to_owned(), walk };
+        self.hole(Origin::Listing(tree.into()))
+    }
+
+    /// The paths of a listing, or `None` if they cannot be known.
+    pub(super) fn list(&mut self, listing: &Listing) -> Option<Vec<String>> {
+        let (Listing::Glob { cwd, .. } | Listing::Tree { cwd, .. }) = listing;
+        self.in_folder(cwd.clone(), |machine| match listing {
+            Listing::Glob { pattern, dots, or_literal, .. } => {
+                if machine.remote || !is_known(&machine.absolute(pattern)) {
+                    // What is not known stays so, and the wildcards become holes beside it.
+                    return Some(vec![
+                        pattern.replace(['*', '?'], super::UNKNOWN).replace('\\', ""),
+                    ]);
+                }
+                let found = machine.matches(pattern, *dots)?;
+                let literal = *or_literal && found.is_empty();
+                Some(if literal { vec![pattern.replace('\\', "")] } else { found })
+            }
+            Listing::Tree { root, walk, .. } => {
+                let mut found = Vec::new();
+                for root in machine.items(root)? {
+                    if machine.remote || machine.absolute(&root).contains(is_hole) {
+                        found.push(format!("{root}/{}", super::UNKNOWN));
+                    } else {
+                        machine.walk(&root, &**walk, &mut found)?;
+                    }
+                }
+                Some(found)
+            }
+        })
+    }
+
+    fn count_entries(&mut self, count: usize) -> Option<()> {
+        self.spent.entries += count;
+        (self.spent.entries <= limits::ENTRIES).then_some(())
+    }
+
+    fn matches(&mut self, pattern: &str, dots: bool) -> Option<Vec<String>> {
+        let mut found = vec![String::new()];
+        let segments: Vec<&str> = pattern.split('/').collect();
+        for (index, &segment) in segments.iter().enumerate() {
+            let slash = if index + 1 < segments.len() { "/" } else { "" };
+            if let Some(name) = Wildcard::literal(segment) {
+                found.iter_mut().for_each(|path| *path += &format!("{name}{slash}"));
+                continue;
+            }
+            // zsh always reads `**/` as any number of folders, and bash can.
+            let any_depth = segment == "**" && !slash.is_empty();
+            let wildcard = Wildcard::new(segment).ignore_case(cfg!(windows));
+            let mut folders = std::mem::take(&mut found);
+            while let Some(folder) = folders.pop() {
+                let names = self.names_in(&self.absolute(&folder));
+                self.count_entries(names.len() + 1)?;
+                let visible =
+                    |name: &str| dots || segment.starts_with('.') || !name.starts_with('.');
+                for (name, is_folder) in names.into_iter().filter(|(name, _)| visible(name)) {
+                    if any_depth && is_folder {
+                        folders.push(format!("{folder}{name}/"));
+                    } else if !any_depth && wildcard.matches(&name) {
+                        found.push(format!("{folder}{name}{slash}"));
+                    }
+                }
+                found.extend(any_depth.then_some(folder));
+            }
+        }
+        if segments.last().is_some_and(|last| Wildcard::literal(last).is_some()) {
+            found.retain(|path| {
+                if path.ends_with('/') { self.is_folder(path) } else { self.exists(path) }
+            });
+        }
+        found.sort();
+        Some(found)
+    }
+
+    /// The names in a folder, each with whether it is a real folder itself.
+    pub fn names_in(&self, folder: &str) -> Vec<(String, bool)> {
+        let folder = self.through_new_links(&paths::from_text(folder), true);
+        let listed =
+            self.sources_of(&folder).into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut names: Vec<_> = listed
+            .map(|entry| (entry.file_name(), entry.file_type().is_ok_and(|kind| kind.is_dir())))
+            .chain(self.made_in(&folder))
+            .map(|(name, is_folder)| (paths::to_text(name.as_ref()), is_folder))
+            .collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    fn walk(&mut self, root: &str, walk: &dyn Walk, found: &mut Vec<String>) -> Option<()> {
+        let start = self.locate(&self.absolute(root), walk.follows_links(), false).path;
+        // What an earlier step has moved here is still found at its old place on the disk.
+        let moved = self.moved_into(&start).into_iter().map(|(to, from)| {
+            let below = paths::to_text(to.strip_prefix(&start).unwrap_or(&to));
+            (from.path, format!("{root}/{below}").trim_end_matches('/').to_owned())
+        });
+        for (real, shown) in moved.chain([(start.clone(), root.to_owned())]).collect::<Vec<_>>() {
+            let tree = walkdir::WalkDir::new(&real).follow_root_links(false);
+            let mut entries = tree.follow_links(walk.follows_links()).into_iter();
+            while let Some(entry) = entries.next() {
+                self.count_entries(1)?;
+                let Ok(entry) = entry else { continue };
+                let below = paths::to_text(entry.path().strip_prefix(&real).ok()?);
+                let path = match entry.depth() {
+                    0 => shown.clone(),
+                    _ => format!("{}/{below}", shown.trim_end_matches('/')),
+                };
+                let visit = walk.visit(&path, entry.path(), entry.file_type(), entry.depth());
+                if visit.pruned && entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                }
+                found.extend(visit.selected.then_some(path));
+            }
+        }
+        Some(())
+    }
+}

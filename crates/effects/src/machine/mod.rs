@@ -1,0 +1,218 @@
+//! The imaginary computer on which every shell's front end runs a command.
+
+mod disk;
+mod files;
+mod holes;
+pub mod limits;
+mod listing;
+mod read;
+mod state;
+mod targets;
+mod variables;
+
+use std::collections::{BTreeMap, HashSet};
+use std::mem::{replace, take};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::{Action, Effect, Language, Sink, World, bash, paths};
+use disk::Made;
+pub(crate) use holes::{Hole, Origin, UNKNOWN, is_hole, is_known, starred};
+pub(crate) use listing::{Listing, Visit, Walk};
+pub(crate) use state::{Flow, State, Status, merge};
+
+pub(crate) struct Machine<'a> {
+    pub world: &'a World<'a>,
+    /// The state on the path being followed.
+    pub state: State,
+    /// Other states in which the current command may end.
+    pub alternatives: Vec<State>,
+    /// How often the path has divided, which makes captured output uncertain.
+    pub forks: usize,
+    pub stdin: String,
+    pub stdout: String,
+    pub stderr: String,
+    /// The source text of the current command.
+    pub part: Rc<str>,
+    /// The script being run.
+    pub script: Option<Rc<str>>,
+    /// Whether this is another machine, whose disk and environment are not known.
+    pub remote: bool,
+    pub functions: bash::Functions,
+    command: &'a str,
+    effects: Vec<Effect>,
+    holes: Vec<Hole>,
+    /// What earlier steps have put on the disk.
+    made: BTreeMap<PathBuf, Made>,
+    /// Paths that a glob or listing has turned up.
+    matched: HashSet<String>,
+    spent: Spent,
+}
+
+#[derive(Default)]
+struct Spent {
+    steps: usize,
+    bytes: usize,
+    depth: usize,
+    entries: usize,
+    given_up: bool,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(world: &'a World<'a>, command: &'a str) -> Self {
+        let cwd = paths::to_text(&world.cwd);
+        Self {
+            world,
+            state: State { cwd, args: vec!["bash".into()], ..State::default() },
+            alternatives: Vec::new(),
+            forks: 0,
+            stdin: String::new(),
+            stdout: String::new(),
+            stderr: String::new(),
+            part: Rc::from(&command[..command.floor_char_boundary(200)]),
+            script: None,
+            remote: false,
+            functions: bash::Functions::default(),
+            command,
+            effects: Vec::new(),
+            holes: Vec::new(),
+            made: BTreeMap::new(),
+            matched: HashSet::new(),
+            spent: Spent::default(),
+        }
+    }
+
+    /// Runs a whole program in a shell of its own.
+    pub fn run_code(&mut self, language: Language, code: &str) {
+        self.subshell(|machine| match language {
+            Language::Bash => machine.run_bash(code),
+        });
+    }
+
+    pub fn finish(mut self) -> Vec<Effect> {
+        let shown = take(&mut self.stdout) + &take(&mut self.stderr);
+        self.reveal(&shown, &Sink::Output);
+        self.effects
+    }
+
+    pub fn emit(&mut self, action: Action) {
+        if self.spend(1, 0) {
+            self.push_effect(action);
+        }
+    }
+
+    fn push_effect(&mut self, action: Action) {
+        let (part, script, kept) =
+            (self.part.clone(), self.script.clone(), self.state.kept.clone());
+        self.effects.push(Effect { action, part, script, remote: self.remote, kept });
+    }
+
+    /// Counts work against the limits, and says whether to go on.
+    pub fn spend(&mut self, steps: usize, bytes: usize) -> bool {
+        self.spent.steps += steps;
+        self.spent.bytes += bytes;
+        if self.spent.steps > limits::STEPS || self.spent.bytes > limits::TEXT_BYTES {
+            self.give_up("it takes too many steps");
+        }
+        !self.spent.given_up
+    }
+
+    pub fn give_up(&mut self, cause: &'static str) {
+        if !replace(&mut self.spent.given_up, true) {
+            self.push_effect(Action::Limit { cause });
+        }
+    }
+
+    /// Runs `work` one level deeper, unless that is past the limit.
+    pub fn nested<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.spent.depth >= 2 * limits::DEPTH {
+            self.give_up("it is nested too deeply");
+        }
+        if !self.spend(1, 0) {
+            return T::default();
+        }
+        self.spent.depth += 1;
+        let result = work(self);
+        self.spent.depth -= 1;
+        result
+    }
+
+    /// Runs `work` in a copy of the shell, from which only the status comes back.
+    pub fn subshell(&mut self, work: impl FnOnce(&mut Self)) {
+        let (outer, others) = (self.state.clone(), take(&mut self.alternatives));
+        self.state.traps.clear();
+        self.nested(work);
+        let ends = self.outcomes();
+        let same = ends.iter().all(|end| end.status == ends[0].status);
+        let status = if same { ends[0].status } else { Status::Either };
+        for mut end in ends {
+            for trap in take(&mut end.traps) {
+                self.state = State { flow: Flow::Next, ..end.clone() };
+                self.run_code(Language::Bash, &trap);
+            }
+        }
+        self.state = State { status, ..outer };
+        self.alternatives = others;
+    }
+
+    /// Takes every state in which the current command may have ended.
+    pub fn outcomes(&mut self) -> Vec<State> {
+        let mut states = take(&mut self.alternatives);
+        states.push(take(&mut self.state));
+        states
+    }
+
+    /// The reverse of [`Self::outcomes`].
+    pub fn resume(&mut self, mut states: Vec<State>) {
+        self.state = states.pop().unwrap_or_default();
+        self.alternatives = states;
+    }
+
+    /// Applies `change` on the path where the command succeeds, and not on one where it fails.
+    pub fn if_it_succeeds(&mut self, change: impl FnOnce(&mut State)) {
+        self.alternatives.push(State { status: Status::Failure, ..self.state.clone() });
+        self.state.status = Status::Success;
+        self.forks += 1;
+        change(&mut self.state);
+    }
+
+    pub fn print(&mut self, text: &str) {
+        if self.spend(0, text.len()) {
+            self.stdout += text;
+        }
+    }
+
+    /// Runs `work`, and returns what it prints.
+    pub fn capture(&mut self, work: impl FnOnce(&mut Self)) -> String {
+        let (outer, forks) = (take(&mut self.stdout), self.forks);
+        work(self);
+        let printed = replace(&mut self.stdout, outer);
+        // Every path has printed into the one buffer, so no single path's output is known.
+        if self.forks == forks || printed.is_empty() { printed } else { self.derived(&printed) }
+    }
+
+    /// Runs `work` with `input` on stdin.
+    pub fn feed<T>(&mut self, input: String, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = replace(&mut self.stdin, input);
+        let result = work(self);
+        self.stdin = outer;
+        result
+    }
+
+    pub fn in_folder<T>(&mut self, cwd: String, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = replace(&mut self.state.cwd, cwd);
+        let result = work(self);
+        self.state.cwd = outer;
+        result
+    }
+
+    /// Runs `work` on another machine.
+    pub fn remotely(&mut self, work: impl FnOnce(&mut Self)) {
+        let was_remote = replace(&mut self.remote, true);
+        self.subshell(|machine| {
+            machine.state = State { cwd: "~".into(), ..State::default() };
+            work(machine);
+        });
+        self.remote = was_remote;
+    }
+}

@@ -1,0 +1,62 @@
+//! Reads files: as holes for programs that pass content on, and as text for those that run it.
+
+use std::fs;
+
+use super::{Hole, Machine, Made, Origin, UNKNOWN, is_known, limits};
+use crate::{Target, paths};
+
+impl Machine<'_> {
+    /// The content of the file `arg`: the text if an earlier step wrote it, otherwise a hole.
+    pub fn read(&mut self, arg: &str) -> String {
+        match arg {
+            "-" | "/dev/stdin" | "/dev/fd/0" => std::mem::take(&mut self.stdin),
+            "/dev/null" => String::new(),
+            _ if arg.starts_with("/proc/") && arg.ends_with("/environ") => {
+                self.hole(Origin::Environment)
+            }
+            _ => match self.made_at(arg) {
+                Some(Made::File(text)) if !text.starts_with(UNKNOWN) => text.clone(),
+                _ => {
+                    let (cwd, path) = (self.state.cwd.clone(), arg.to_owned());
+                    self.hole(Origin::File { cwd, path, scan: None })
+                }
+            },
+        }
+    }
+
+    /// The text of a small file, to be run or used as a list.
+    pub fn text_of(&self, arg: &str) -> Option<String> {
+        let path = match self.made_at(arg) {
+            Some(Made::File(text)) => return Some(text.clone()),
+            Some(Made::Copy(from) | Made::Moved(Target { path: from, .. })) => from.clone(),
+            _ if self.remote || !is_known(arg) => return None,
+            _ => paths::from_text(&self.absolute(arg)),
+        };
+        path.metadata().ok().filter(|file| file.is_file() && file.len() <= limits::SCRIPT_BYTES)?;
+        let text = String::from_utf8_lossy(&fs::read(path).ok()?).into_owned();
+        Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    }
+
+    /// Like [`Self::text_of`], for a file that holds no secrets.
+    pub fn public_text(&self, arg: &str) -> Option<String> {
+        if self.is_secret_file(arg) { None } else { self.text_of(arg) }
+    }
+
+    pub fn is_secret_file(&self, arg: &str) -> bool {
+        let file = self.locate(&self.absolute(arg), true, false);
+        [file.path, file.spelled].iter().any(|path| self.world.oracle.is_secret_file(path))
+    }
+
+    /// `text` with each whole file in it read, for a program that is going to run it.
+    pub fn spelled_out(&mut self, text: &str) -> String {
+        let spell = |character| match self.hole_at(character).cloned() {
+            Some(Hole {
+                altered: false, origin: Origin::File { cwd, path, scan: None }, ..
+            }) => self
+                .in_folder(cwd, |machine| machine.public_text(&path))
+                .unwrap_or(character.into()),
+            _ => character.into(),
+        };
+        if is_known(text) { text.to_owned() } else { text.chars().map(spell).collect() }
+    }
+}

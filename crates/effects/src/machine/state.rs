@@ -1,0 +1,161 @@
+//! What a shell knows at one point on one path through a command.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{UNKNOWN, limits};
+use crate::Kept;
+
+/// How the last command ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Status {
+    #[default]
+    Success,
+    Failure,
+    Either,
+}
+
+impl From<bool> for Status {
+    fn from(success: bool) -> Self {
+        if success { Self::Success } else { Self::Failure }
+    }
+}
+
+impl Status {
+    pub fn not(self) -> Self {
+        match self {
+            Self::Success => Self::Failure,
+            Self::Failure => Self::Success,
+            Self::Either => Self::Either,
+        }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        self.not().and(other.not()).not()
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Failure, _) | (_, Self::Failure) => Self::Failure,
+            (Self::Success, Self::Success) => Self::Success,
+            _ => Self::Either,
+        }
+    }
+}
+
+/// Whether the next command is reached, and if not, why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Flow {
+    #[default]
+    Next,
+    Continue,
+    Break,
+    Return,
+    Exit,
+}
+
+/// A variable. A plain one is an array of one value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variable {
+    pub values: Vec<String>,
+    pub exported: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct State {
+    pub status: Status,
+    pub flow: Flow,
+    /// The working folder as `pwd` would print it. It may have holes.
+    pub cwd: String,
+    /// The folders that `pushd` has left.
+    pub folders: Vec<String>,
+    /// What the command has set. Anything else is looked up in the environment.
+    pub variables: Rc<BTreeMap<String, Variable>>,
+    /// `$0`, `$1` and so on.
+    pub args: Vec<String>,
+    /// Code to run when the shell exits.
+    pub traps: Vec<String>,
+    /// `set -e`
+    pub exit_on_error: bool,
+    /// `shopt -s dotglob`
+    pub globs_match_dots: bool,
+    pub kept: Vec<Kept>,
+    /// What `git add` has staged in full, for a commit to keep.
+    pub staged: Option<Kept>,
+    /// The newest stash is in the work tree too.
+    pub stash_applied: bool,
+    /// `.gitignore` has been removed, so what is ignored now will not be then.
+    pub ignores_gone: bool,
+}
+
+impl State {
+    pub fn variable_mut(&mut self, name: &str) -> &mut Variable {
+        Rc::make_mut(&mut self.variables).entry(name.to_owned()).or_default()
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<String>) {
+        self.variable_mut(name).values = vec![value.into()];
+    }
+
+    pub fn export(&mut self, name: &str, value: impl Into<String>) {
+        *self.variable_mut(name) = Variable { values: vec![value.into()], exported: true };
+    }
+
+    /// Puts a variable back as it was in `earlier`.
+    pub fn restore(&mut self, name: &str, earlier: &Self) {
+        match earlier.variables.get(name) {
+            Some(variable) => self.variable_mut(name).clone_from(variable),
+            None => drop(Rc::make_mut(&mut self.variables).remove(name)),
+        }
+    }
+
+    /// Makes this state stand for `other` too, by forgetting where they differ.
+    fn absorb(&mut self, other: &Self) {
+        let names: Vec<_> = self.variables.keys().chain(other.variables.keys()).cloned().collect();
+        for name in names {
+            if self.variables.get(&name) != other.variables.get(&name) {
+                self.set(&name, UNKNOWN);
+            }
+        }
+        if self.cwd != other.cwd {
+            self.cwd = UNKNOWN.into();
+        }
+        if self.args != other.args {
+            self.args.truncate(1);
+            self.args.push(UNKNOWN.into());
+        }
+        let traps: Vec<_> =
+            other.traps.iter().filter(|t| !self.traps.contains(t)).cloned().collect();
+        self.traps.extend(traps);
+        self.kept.retain(|kept| other.kept.contains(kept));
+        self.stash_applied &= other.stash_applied;
+        self.exit_on_error &= other.exit_on_error;
+        self.ignores_gone |= other.ignores_gone;
+        self.status = Status::Either;
+    }
+}
+
+/// Joins states that differ only in their status, and keeps their number within the limit.
+pub(crate) fn merge(states: Vec<State>) -> Vec<State> {
+    if states.len() < 2 {
+        return states;
+    }
+    let mut merged: Vec<State> = Vec::new();
+    for mut state in states {
+        let (status, full) = (state.status, merged.len() >= limits::STATES);
+        let twin = merged.iter().position(|other| {
+            state.status = other.status;
+            *other == state
+        });
+        state.status = status;
+        match (twin, merged.iter().rposition(|other| other.flow == state.flow)) {
+            (Some(twin), _) if merged[twin].status != status => {
+                merged[twin].status = Status::Either
+            }
+            (Some(_), _) => {}
+            (None, Some(last)) if full => merged[last].absorb(&state),
+            (None, _) => merged.push(state),
+        }
+    }
+    merged
+}

@@ -1,0 +1,123 @@
+//! From an argument, holes and all, to the paths that it may mean.
+
+use std::path::PathBuf;
+
+use super::{Listing, Machine, Origin, is_hole, is_known, starred};
+use crate::{Certainty, Search, Target, Wildcard, paths};
+
+/// No system has longer paths.
+const LONGEST: usize = 4096;
+
+impl Machine<'_> {
+    /// The files that a program opens when given `arg`.
+    pub fn targets(&mut self, arg: &str) -> Vec<Target> {
+        self.resolve(arg, true, true)
+    }
+
+    /// The folder entries that a program removes or renames when given `arg`. A link at the end
+    /// is followed only if there is a slash after it.
+    pub fn entries(&mut self, arg: &str) -> Vec<Target> {
+        self.resolve(arg, false, true)
+    }
+
+    /// Like [`Self::targets`], but a name that is partly unknown is taken to be a new one.
+    pub fn destinations(&mut self, arg: &str) -> Vec<Target> {
+        self.resolve(arg, true, false)
+    }
+
+    /// Each text that `arg` stands for once the lists in it are looked up; `None` if there are
+    /// too many to know. Other holes stay.
+    pub fn items(&mut self, arg: &str) -> Option<Vec<String>> {
+        let list = arg.char_indices().find_map(|(at, character)| {
+            let hole = self.hole_at(character).filter(|hole| !hole.altered)?;
+            let is_list =
+                matches!(hole.origin, Origin::Listing(_) | Origin::File { scan: None, .. });
+            is_list.then(|| (&arg[..at], hole.clone(), &arg[at + character.len_utf8()..]))
+        });
+        let Some((before, hole, after)) = list else { return Some(vec![arg.to_owned()]) };
+        let lines = match &hole.origin {
+            Origin::Listing(listing) => self.nested(|machine| machine.list(listing))?,
+            Origin::File { cwd, path, .. } => {
+                let text = self.in_folder(cwd.clone(), |machine| machine.public_text(path))?;
+                text.lines().map(str::to_owned).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut items = Vec::new();
+        for line in Search::apply_all(&hole.filters, lines) {
+            let item = format!("{before}{line}{after}");
+            self.matched.insert(self.absolute(&item));
+            items.extend(self.nested(|machine| machine.items(&item))?);
+        }
+        Some(items)
+    }
+
+    fn resolve(&mut self, arg: &str, follow: bool, guess: bool) -> Vec<Target> {
+        let Some(items) = self.items(arg) else { return vec![self.unknown(arg)] };
+        let mut targets = Vec::new();
+        for item in items.iter().filter(|item| !item.is_empty() && item.len() <= LONGEST) {
+            let path = self.absolute(item);
+            if self.remote && is_known(&path) {
+                let path = PathBuf::from(path);
+                targets.push(Target { spelled: path.clone(), path, certainty: Certainty::Named });
+            } else if is_known(&path) {
+                // A name that is written out counts as named, even if a glob has also found it.
+                let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+                let listed =
+                    self.matched.contains(&path) && (item != arg || !self.command.contains(name));
+                targets.push(self.locate(&path, follow, listed));
+            } else if guess && !self.remote {
+                targets.extend(self.guess(item, &path, follow));
+            } else {
+                targets.push(self.unknown(&path));
+            }
+        }
+        targets
+    }
+
+    /// A hole may be empty, and inside a known folder it may be any name there.
+    fn guess(&mut self, item: &str, path: &str, follow: bool) -> Vec<Target> {
+        let unset = |character| match self.hole_at(character).map(|hole| &hole.origin) {
+            Some(Origin::Unset(name)) => Some(name.as_str()),
+            _ => None,
+        };
+        let leading = path.chars().next().filter(|&first| is_hole(first));
+        let is_temp =
+            leading.and_then(unset).is_some_and(|name| ["TMPDIR", "TMP", "TEMP"].contains(&name));
+        let emptied = item.replace(|character| unset(character).is_some(), "");
+        let mut targets =
+            if emptied == item { Vec::new() } else { self.resolve(&emptied, follow, true) };
+        if leading.is_none() {
+            let pattern = Wildcard::escape(path).replace(is_hole, "*");
+            match self.list(&Listing::Glob {
+                cwd: String::new(),
+                pattern,
+                dots: true,
+                or_literal: false,
+            }) {
+                Some(found) => targets.extend(found.iter().map(|at| self.locate(at, follow, true))),
+                None => targets.push(self.unknown(path)),
+            }
+        } else if !is_temp {
+            targets.push(self.unknown(path));
+        }
+        targets
+    }
+
+    pub fn unknown(&self, path: &str) -> Target {
+        let path = self.absolute(path);
+        let from_here = path.starts_with(is_hole) && is_known(&self.state.cwd);
+        let path = if from_here { format!("{}/{path}", self.state.cwd) } else { path };
+        let path = paths::from_text(&starred(&path));
+        Target { spelled: path.clone(), path, certainty: Certainty::Unknown }
+    }
+
+    pub(super) fn locate(&self, text: &str, follow: bool, listed: bool) -> Target {
+        let follow = follow || text.ends_with('/') || text.ends_with("/.");
+        let spelled = paths::from_text(text);
+        let linked = self.through_new_links(&spelled, follow);
+        let path = if follow { paths::physical(&linked) } else { paths::physical_entry(&linked) };
+        let certainty = if listed { Certainty::Matched } else { Certainty::Named };
+        Target { path, spelled: paths::lexical(&spelled), certainty }
+    }
+}

@@ -1,0 +1,80 @@
+//! Looks variables up, in the command and then in the environment, and changes folder.
+
+use super::{Machine, Origin, Status, UNKNOWN, is_known};
+use crate::paths;
+
+/// Set by the shell itself, to values that cannot be foreseen.
+const VOLATILE: &[&str] =
+    &["?", "-", "_", "SECONDS", "LINENO", "OSTYPE", "HOSTNAME", "UID", "EUID"];
+/// Numbers that are used to make a fresh name. Any value does, if no file is named after it.
+const FRESH: &[&str] = &["$", "!", "BASHPID", "RANDOM"];
+
+impl Machine<'_> {
+    /// A variable's values; `None` if it is not set.
+    pub fn lookup(&mut self, name: &str) -> Option<Vec<String>> {
+        if let Some(variable) = self.state.variables.get(name) {
+            return Some(variable.values.clone());
+        }
+        let args = &self.state.args;
+        let value = match name {
+            "@" | "*" => return Some(args.iter().skip(1).cloned().collect()),
+            "#" if args.iter().all(|arg| is_known(arg)) => args.len().saturating_sub(1).to_string(),
+            "BASH_SOURCE" => self.script.as_deref()?.to_owned(),
+            "PWD" => self.state.cwd.clone(),
+            "HOME" if self.remote => "~".to_owned(),
+            "HOME" => paths::to_text(&self.world.home),
+            _ if name == "#" || VOLATILE.contains(&name) => UNKNOWN.to_owned(),
+            _ if FRESH.contains(&name) => "4194305".to_owned(),
+            _ if let Ok(position) = name.parse::<usize>() => {
+                args.get(position).cloned().unwrap_or_default()
+            }
+            _ if self.world.oracle.is_secret_variable(name) => {
+                self.hole(Origin::Variable(name.into()))
+            }
+            _ if self.remote => UNKNOWN.to_owned(),
+            _ => self.world.oracle.variable(name)?,
+        };
+        Some(vec![value])
+    }
+
+    /// A variable's first value, or a hole if it is not set.
+    pub fn value(&mut self, name: &str) -> String {
+        match self.lookup(name) {
+            Some(values) => values.into_iter().next().unwrap_or_default(),
+            None => self.hole(Origin::Unset(name.to_owned())),
+        }
+    }
+
+    /// `path` as seen from the working folder. One that starts with a hole may be anywhere.
+    pub fn absolute(&self, path: &str) -> String {
+        let anchored = path.starts_with(super::is_hole) || self.remote && path.starts_with('~');
+        if anchored || paths::is_rooted(path) {
+            path.to_owned()
+        } else {
+            format!("{}/{path}", self.state.cwd.trim_end_matches('/'))
+        }
+    }
+
+    /// The working folder after a successful `cd path`.
+    pub fn folder(&mut self, path: &str) -> String {
+        let path = match self.items(path) {
+            Some(mut one) if one.len() == 1 => one.remove(0),
+            _ => path.to_owned(),
+        };
+        let whole = self.absolute(&path);
+        let is_plain = is_known(&whole) && paths::is_rooted(&whole);
+        if is_plain { paths::to_text(&paths::lexical(&paths::from_text(&whole))) } else { whole }
+    }
+
+    /// `cd path`. A folder that is not there yet may or may not have been made by then.
+    pub fn change_folder(&mut self, path: &str) {
+        let folder = self.folder(path);
+        let exists = self.is_folder(&folder);
+        let enter = |state: &mut super::State| {
+            let old = std::mem::replace(&mut state.cwd, folder);
+            state.set("OLDPWD", old);
+            state.status = Status::Success;
+        };
+        if exists { enter(&mut self.state) } else { self.if_it_succeeds(enter) }
+    }
+}

@@ -1,0 +1,134 @@
+//! From the ways in which a path can be spelled to the one place that it means.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// Text stands for a byte that is not UTF-8 with this code point plus the byte.
+const RAW_BYTES: u32 = 0x10_ff00;
+const MAX_LINKS: usize = 40;
+
+/// A path as text with forward slashes, from which [`from_text`] gets the same path back.
+pub fn to_text(path: &Path) -> String {
+    let mut text = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().flat_map(|&b| char::from_u32(RAW_BYTES + u32::from(b))));
+    }
+    if cfg!(windows) { text.replace('\\', "/") } else { text }
+}
+
+/// Whether `text` names the same place from any working folder.
+pub fn is_rooted(text: &str) -> bool {
+    text.starts_with('/') || drive(text).is_some() || cfg!(windows) && text.starts_with('\\')
+}
+
+/// The letter and the rest of `C:`, `C:/x` or `C:\x`.
+fn drive(text: &str) -> Option<(char, &str)> {
+    let letter = text.chars().next().filter(char::is_ascii_alphabetic)?;
+    let rest = text[1..].strip_prefix(':')?;
+    (rest.is_empty() || rest.starts_with(['/', '\\'])).then_some((letter, rest))
+}
+
+/// The path that `text` spells. Drive `C:` is `/mnt/c` where WSL has mounted it, and `/c` elsewhere.
+#[cfg(unix)]
+pub fn from_text(text: &str) -> PathBuf {
+    use std::os::unix::ffi::OsStringExt;
+    if let Some((letter, rest)) = drive(text) {
+        let mounted = format!("/mnt/{}", letter.to_ascii_lowercase());
+        let root = if Path::new(&mounted).is_dir() { &mounted } else { &mounted["/mnt".len()..] };
+        return from_text(&format!("{root}{}", rest.replace('\\', "/")));
+    }
+    let mut bytes = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match u32::from(character).checked_sub(RAW_BYTES).map(u8::try_from) {
+            Some(Ok(raw)) => bytes.push(raw),
+            _ => bytes.extend(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    std::ffi::OsString::from_vec(bytes).into()
+}
+
+/// The path that `text` spells, be it as Windows, Git Bash, Cygwin or WSL would.
+#[cfg(windows)]
+pub fn from_text(text: &str) -> PathBuf {
+    let text = text.replace('\\', "/");
+    let text = match text.strip_prefix("//?/").or_else(|| text.strip_prefix("//./")) {
+        Some(rest) if drive(rest).is_some() => rest.to_owned(),
+        Some(rest) if rest.starts_with("UNC/") => format!("/{}", &rest[3..]),
+        _ => text,
+    };
+    let names: Vec<&str> = text.split('/').collect();
+    let is_letter = |name: &str| name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic();
+    let (root, names) = match names[..] {
+        ["", "mnt" | "cygdrive", letter, ref rest @ ..] | ["", letter, ref rest @ ..]
+            if is_letter(letter) =>
+        {
+            (format!("{}:\\", letter.to_uppercase()), rest)
+        }
+        ["", "tmp", ref rest @ ..] => (std::env::temp_dir().display().to_string(), rest),
+        ["", "", server, share, ref rest @ ..] => (format!(r"\\{server}\{share}\"), rest),
+        ["", ref rest @ ..] if !rest.is_empty() => ("\\".to_owned(), rest),
+        [first, ref rest @ ..] if drive(first).is_some() => (first.to_uppercase() + "\\", rest),
+        ref all => (String::new(), all),
+    };
+    // Windows drops a name's stream and its trailing dots and spaces.
+    let names = names.iter().map(|&name| match name {
+        "." | ".." => name,
+        _ => name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']),
+    });
+    std::iter::once(root.as_str()).chain(names.filter(|name| !name.is_empty())).collect()
+}
+
+/// `path` without `.` and `..`, by its spelling alone.
+pub fn lexical(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(clean.pop()),
+            other => clean.push(other),
+        }
+    }
+    clean
+}
+
+/// Where an absolute `path` really is, with every link followed. It need not exist.
+pub fn physical(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let existing = path.ancestors().find_map(|at| Some((at, dunce::canonicalize(at).ok()?)));
+        let Some((known, real)) = existing else { break };
+        let mut rest = path.strip_prefix(known).unwrap_or(&path).components();
+        let Some(next) = rest.next() else { return true_case(real) };
+        let rest = rest.as_path();
+        let (linked, whole) = (fs::read_link(real.join(next)), real.join(next).join(rest));
+        path = match linked {
+            Ok(dangling) => real.join(dangling).join(rest),
+            Err(_) if rest.components().any(|part| part == Component::ParentDir) => lexical(&whole),
+            Err(_) => return lexical(&true_case(real).join(next).join(rest)),
+        };
+    }
+    lexical(&path)
+}
+
+/// Like [`physical`], but a link at the very end is the path meant.
+pub fn physical_entry(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if path.is_symlink() => physical(folder).join(name),
+        _ => physical(path),
+    }
+}
+
+/// WSL's drives ignore letter case, but `realpath` does not correct it there.
+fn true_case(path: PathBuf) -> PathBuf {
+    let on_drive = path.starts_with("/mnt") && path.iter().nth(2).is_some_and(|at| at.len() == 1);
+    if !on_drive {
+        return path;
+    }
+    path.iter().fold(PathBuf::new(), |folder, name| {
+        let listed = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let alike =
+            listed.map(|entry| entry.file_name()).filter(|at| at.eq_ignore_ascii_case(name));
+        folder.join(alike.max_by_key(|at| at == name).as_deref().unwrap_or(name))
+    })
+}

@@ -1,0 +1,82 @@
+//! Programs that remove files, or destroy what is in them.
+
+use std::mem::take;
+
+use super::{Args, Call, Program};
+use crate::WriteMode;
+use crate::machine::{Hole, Machine, Origin, Status, UNKNOWN};
+
+pub(super) const PROGRAMS: &[Program] = &[
+    ("rm grm unlink srm", rm),
+    ("rimraf del-cli premove", rimraf),
+    ("shred", shred),
+    ("truncate", truncate),
+    ("dd", dd),
+    ("mkfs mke2fs mkswap mkdosfs newfs blkdiscard wipefs sgdisk", format),
+];
+
+fn rm(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "");
+    if args.has("--help --version") {
+        return;
+    }
+    let forced = args.has("-f --force");
+    // In `rm $FLAGS folder`, what is not known may be `-r`.
+    let may_be_option = |arg: &String| {
+        let unset = |hole: &Hole| matches!(hole.origin, Origin::Unset(_));
+        arg == UNKNOWN || arg.chars().count() == 1 && machine.holes_in(arg).iter().any(unset)
+    };
+    let unclear = args.operands.len() > 1 && may_be_option(&args.operands[0]);
+    let recursive = args.has("-r -R --recursive");
+    for (index, path) in args.operands.iter().enumerate() {
+        let as_folder = recursive || unclear && index > 0 && machine.is_folder(path);
+        machine.delete(path, as_folder, forced);
+    }
+    machine.state.status = if forced { Status::Success } else { Status::Either };
+}
+
+/// It expands patterns itself.
+fn rimraf(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "");
+    for path in args.operands.iter().filter(|_| !args.has("-h --help --dry-run")) {
+        let path = machine.glob(path);
+        machine.delete(&path, true, true);
+    }
+}
+
+fn shred(machine: &mut Machine<'_>, call: &Call<'_>) {
+    for path in Args::parse(call.args, "-n --iterations -s --size --random-source").operands {
+        for target in machine.targets(&path) {
+            machine.delete_target(target, false, false);
+        }
+    }
+}
+
+fn truncate(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-s --size -r --reference");
+    let grows = args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>']));
+    for path in &args.operands {
+        machine.write(path, if grows { WriteMode::Edit } else { WriteMode::Replace }, "");
+    }
+}
+
+fn dd(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let operand = |key| call.args.iter().rev().find_map(|arg| arg.strip_prefix(key));
+    let content = match operand("if=") {
+        Some(path) => machine.read(path),
+        None => take(&mut machine.stdin),
+    };
+    machine.write(operand("of=").unwrap_or("/dev/stdout"), WriteMode::Replace, &content);
+}
+
+fn format(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-t --type -L -b");
+    let only_looks = match call.name {
+        "wipefs" => !args.has("-a --all -o --offset") || args.has("-n --no-act"),
+        "sgdisk" => !args.has("-z -Z --zap-all -o --clear -d --delete"),
+        _ => args.has("--help"),
+    };
+    for device in args.operands.iter().filter(|_| !only_looks) {
+        machine.write(device, WriteMode::Replace, UNKNOWN);
+    }
+}

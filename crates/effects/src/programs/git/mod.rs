@@ -1,0 +1,171 @@
+//! Git: finds the repository and the subcommand. `discard` and `refs` say what that can lose.
+
+mod discard;
+mod refs;
+
+use super::copy::Transfer;
+use super::{Args, Call, Program, filter, print, shell};
+use crate::machine::{Machine, UNKNOWN, is_known, starred};
+use crate::{Action, GitOp, Kept, Language, paths};
+
+pub(super) const PROGRAMS: &[Program] = &[("git", git)];
+
+/// Subcommands that lose nothing, listed so that git need not be asked whether they are aliases.
+const HARMLESS: &str = "status fetch pull merge rebase cherry-pick revert tag remote clone init config ls-files \
+    ls-tree ls-remote rev-list describe shortlog merge-base for-each-ref show-ref symbolic-ref bisect apply am \
+    format-patch check-ignore help version notes archive range-diff name-rev count-objects fsck hash-object \
+    diff-tree difftool mergetool sparse-checkout lfs bundle cherry show-branch verify-commit var grep";
+
+type Subcommand = fn(&mut Machine<'_>, &[String]);
+
+fn git(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let mut args = Args::leading(call.args, "-C -c --git-dir --work-tree --namespace --config-env");
+    let Some(name) = args.shift() else { return };
+    let outer = machine.state.cwd.clone();
+    let variable =
+        |name| machine.state.variables.get(name).map(|variable| variable.values.concat());
+    let tree = args.value("--work-tree").map(str::to_owned).or_else(|| variable("GIT_WORK_TREE"));
+    for folder in args.values("-C").chain(tree.as_deref()) {
+        machine.state.cwd = machine.folder(folder);
+    }
+    let defined = args.values("-c").find_map(|pair| pair.strip_prefix(&format!("alias.{name}=")));
+    subcommand(machine, &name, &args.operands, defined);
+    for end in machine.alternatives.iter_mut().chain([&mut machine.state]) {
+        end.cwd.clone_from(&outer);
+    }
+}
+
+fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Option<&str>) {
+    let own_options = args.split(|arg| arg == "--").next().unwrap_or_default();
+    let run: Subcommand = match name {
+        _ if own_options.iter().any(|arg| arg == "--help" || arg == "-h") => return,
+        "reset" => discard::reset,
+        "checkout" => discard::checkout,
+        "switch" => discard::switch,
+        "restore" => discard::restore,
+        "clean" => discard::clean,
+        "rm" => discard::remove,
+        "read-tree" | "checkout-index" => discard::plumbing,
+        "submodule" => discard::submodule,
+        "stash" => refs::stash,
+        "branch" => refs::branch,
+        "update-ref" => refs::update_ref,
+        "worktree" => refs::worktree,
+        "push" => refs::push,
+        "reflog" | "gc" | "prune" => return refs::expire(machine, name, args),
+        "add" | "stage" => add,
+        "commit" => commit,
+        "mv" => rename,
+        "rev-parse" => rev_parse,
+        "log" if !args.iter().any(|arg| arg == "-p" || arg == "--patch") => {
+            return machine.print(UNKNOWN);
+        }
+        "show" | "diff" | "log" | "blame" | "cat-file" => show,
+        _ if HARMLESS.split(' ').any(|harmless| harmless == name) => return machine.print(UNKNOWN),
+        _ => return expand_alias(machine, name, args, alias),
+    };
+    run(machine, args);
+}
+
+fn expand_alias(machine: &mut Machine<'_>, name: &str, args: &[String], defined: Option<&str>) {
+    let is_local = !machine.remote && is_known(name) && is_known(&machine.state.cwd);
+    let configured = || machine.world.oracle.git_alias(&paths::from_text(&machine.state.cwd), name);
+    let Some(alias) = defined.map(str::to_owned).or_else(|| is_local.then(configured).flatten())
+    else {
+        return machine.print(UNKNOWN);
+    };
+    let code =
+        alias.strip_prefix('!').map_or_else(|| format!("git {alias}"), str::to_owned) + " \"$@\"";
+    shell::child(machine, Language::Bash, &code, [&["git".to_owned()], args].concat());
+}
+
+fn report(machine: &mut Machine<'_>, op: GitOp) {
+    for folder in machine.destinations(".") {
+        machine.emit(Action::Git { folder, op: op.clone() });
+    }
+}
+
+/// The pathspecs once the shell has expanded its globs, with `*` for what is not known.
+fn pathspecs(machine: &mut Machine<'_>, args: &[String]) -> Vec<String> {
+    let items = args.iter().flat_map(|arg| machine.items(arg).unwrap_or_else(|| vec![arg.clone()]));
+    items.map(|item| starred(&item)).collect()
+}
+
+/// Changes to tracked files in the current repository.
+fn kept(machine: &Machine<'_>) -> Option<Kept> {
+    let cwd = paths::physical(&paths::from_text(&machine.state.cwd));
+    let repository = hookkit_places::repository_root(&cwd).filter(|_| !machine.remote)?.to_owned();
+    Some(Kept { repository, untracked: false, ignored: false })
+}
+
+fn add(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "");
+    if args.has("-n --dry-run -p --patch") {
+        return;
+    }
+    let at_top =
+        |kept: &Kept| paths::physical(&paths::from_text(&machine.state.cwd)) == kept.repository;
+    let takes_all = |kept: &Kept| match &args.operands[..] {
+        [] => args.has("-A --all -u --update"),
+        [only] => only == "." && at_top(kept),
+        _ => false,
+    };
+    let untracked = !args.has("-u --update");
+    let staged = kept(machine).filter(takes_all).map(|kept| Kept { untracked, ..kept });
+    if machine.world.follow_reads && untracked && (staged.is_some() || !args.operands.is_empty()) {
+        let pathspecs = pathspecs(machine, &args.operands);
+        report(machine, GitOp::Stage { pathspecs, forced: args.has("-f --force") });
+    }
+    if staged.is_some() {
+        machine.if_it_succeeds(|state| state.staged = staged);
+    }
+}
+
+fn commit(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "-m --message -F --file -C -c --author --date");
+    let staged = machine
+        .state
+        .staged
+        .take()
+        .or_else(|| args.has("-a --all").then(|| kept(machine)).flatten());
+    if let Some(staged) = staged.filter(|_| args.operands.is_empty() && !args.has("--dry-run")) {
+        machine.if_it_succeeds(|state| state.kept.push(staged));
+    }
+    machine.print(UNKNOWN);
+}
+
+fn rename(machine: &mut Machine<'_>, args: &[String]) {
+    let mut args = Args::parse(args, "");
+    let Some(destination) = args.operands.pop().filter(|_| !args.has("-n --dry-run")) else {
+        return;
+    };
+    let how = Transfer { moves: true, keeps_existing: !args.has("-f --force"), exact: false };
+    args.operands.iter().for_each(|source| machine.transfer(source, &destination, how));
+}
+
+fn rev_parse(machine: &mut Machine<'_>, args: &[String]) {
+    let folder = match args.first().map(String::as_str) {
+        Some("--show-toplevel") => kept(machine).map(|kept| kept.repository),
+        Some("--git-dir" | "--absolute-git-dir") => {
+            kept(machine).map(|kept| kept.repository.join(".git"))
+        }
+        _ => None,
+    };
+    match folder {
+        Some(folder) => print::line(machine, &paths::to_text(&folder)),
+        None => machine.print(UNKNOWN),
+    }
+}
+
+/// These show the files that they are given, as in `git show HEAD:.env`.
+fn show(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "-n -S -G --format --grep --author");
+    let lists_only = args
+        .has_exactly("--stat --name-only --name-status --oneline --quiet --numstat -e -s -t")
+        && !args.has("-p --patch");
+    let named = args.operands.iter().map(|operand| operand.rsplit(':').next().unwrap_or_default());
+    let files = named.filter(|name| !lists_only && !name.is_empty() && *name != "-");
+    let files: Vec<String> = files.map(str::to_owned).collect();
+    let text = if files.is_empty() { String::new() } else { filter::input(machine, &files) };
+    filter::print_derived(machine, &text);
+}

@@ -1,0 +1,105 @@
+//! Git subcommands that throw away stashes, branches, worktrees and history.
+
+use super::{kept, pathspecs, report};
+use crate::machine::{Machine, UNKNOWN, starred};
+use crate::programs::Args;
+use crate::{GitOp, Kept};
+
+pub(super) fn stash(machine: &mut Machine<'_>, args: &[String]) {
+    let mut args = Args::parse(args, "-m --message");
+    let verb = args.before_dashes.is_none_or(|before| before > 0).then(|| args.shift()).flatten();
+    let is_newest = args.operands.iter().all(|name| name == "stash@{0}");
+    match verb.as_deref().unwrap_or("push") {
+        "drop" if is_newest && std::mem::take(&mut machine.state.stash_applied) => {}
+        "drop" | "clear" => report(machine, GitOp::DropStash),
+        verb @ ("pop" | "apply") => {
+            machine.state.kept.clear();
+            machine.if_it_succeeds(|state| state.stash_applied = verb == "apply" && is_newest);
+        }
+        verb @ ("push" | "save")
+            if (verb == "save" || args.operands.is_empty()) && !args.has("-p -S --staged") =>
+        {
+            let ignored = args.has("-a --all");
+            let untracked = ignored || args.has("-u --include-untracked");
+            let stashed = kept(machine).map(|kept| Kept { untracked, ignored, ..kept });
+            machine.if_it_succeeds(|state| state.kept.extend(stashed));
+        }
+        _ => machine.print(UNKNOWN),
+    }
+}
+
+pub(super) fn branch(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "");
+    if (args.has("-D") || args.has("-d --delete") && args.has("-f --force"))
+        && !args.has("-r --remotes")
+    {
+        let names = pathspecs(machine, &args.operands);
+        report(machine, GitOp::DeleteBranches { names });
+    }
+    machine.print(UNKNOWN);
+}
+
+pub(super) fn update_ref(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "-m");
+    match args.operands.first().filter(|_| args.has("-d")) {
+        Some(name) if name == "refs/stash" => report(machine, GitOp::DropStash),
+        Some(name) if let Some(branch) = name.strip_prefix("refs/heads/") => {
+            report(machine, GitOp::DeleteBranches { names: vec![starred(branch)] });
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn worktree(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "-b -B");
+    match &args.operands[..] {
+        [verb, paths @ ..] if verb == "remove" => {
+            for worktree in pathspecs(machine, paths) {
+                report(machine, GitOp::RemoveWorktree { worktree, forced: args.has("-f --force") });
+            }
+        }
+        _ => machine.print(UNKNOWN),
+    }
+}
+
+pub(super) fn push(machine: &mut Machine<'_>, args: &[String]) {
+    let mut args = Args::parse(args, "-o --push-option --repo --receive-pack --exec");
+    if args.has("-n --dry-run") {
+        return;
+    }
+    let remote = starred(&args.shift().unwrap_or_default());
+    let has_plus =
+        args.operands.iter().any(|refspec| refspec.starts_with('+') || refspec.contains(":+"));
+    // `--force` switches off a lease that is given beside it.
+    if has_plus || args.has("-f --mirror --prune") || args.has_exactly("--force") {
+        return report(machine, GitOp::ForcePush);
+    }
+    let deleted = |refspec: &'_ String| {
+        if args.has("-d --delete") {
+            Some(starred(refspec))
+        } else {
+            refspec.strip_prefix(':').map(starred)
+        }
+    };
+    let names: Vec<_> =
+        args.operands.iter().filter_map(deleted).filter(|name| !name.is_empty()).collect();
+    if !names.is_empty() {
+        report(machine, GitOp::DeleteRemoteBranches { remote, names });
+    }
+}
+
+pub(super) fn expire(machine: &mut Machine<'_>, subcommand: &str, args: &[String]) {
+    let args = Args::parse(args, "");
+    let expires = match subcommand {
+        "reflog" => args
+            .operands
+            .first()
+            .is_some_and(|verb| ["expire", "delete", "drop"].contains(&verb.as_str())),
+        "gc" => matches!(args.value("--prune"), Some("now" | "all")),
+        _ => true,
+    };
+    if expires && !args.has("-n --dry-run") {
+        report(machine, GitOp::ExpireHistory);
+    }
+    machine.print(UNKNOWN);
+}

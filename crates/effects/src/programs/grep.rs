@@ -1,0 +1,114 @@
+//! `grep` and its kin.
+
+use super::{Args, Call, Program, filter};
+use crate::machine::{Machine, Origin, UNKNOWN, is_known};
+use crate::{Scan, Search, Syntax};
+
+pub(super) const PROGRAMS: &[Program] = &[("grep egrep fgrep ggrep zgrep ugrep rg ag ack", grep)];
+
+const CONTEXT: &str = "-A -B -C --after-context --before-context --context";
+const GREP_VALUED: &str =
+    "-e --regexp -f --file -m --max-count -d -D --include --exclude --exclude-dir";
+const RG_VALUED: &str = "-e --regexp -f --file -m --max-count -g --glob --iglob -t --type -T --type-not \
+    -r --replace -j -M --max-depth --sort --color";
+
+fn grep(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let is_grep = call.name.ends_with("grep");
+    let mut args = Args::parse(
+        call.args,
+        &format!("{CONTEXT} {}", if is_grep { GREP_VALUED } else { RG_VALUED }),
+    );
+    let mut patterns: Vec<String> = args.values("-e --regexp").map(str::to_owned).collect();
+    if patterns.is_empty() && !args.has_exactly("-f --file --files") {
+        patterns.extend(args.shift());
+    }
+    let search = Search {
+        syntax: match call.name {
+            _ if args.has("-F --fixed-strings") || call.name == "fgrep" => Syntax::Fixed,
+            _ if args.has("-E --extended-regexp -P --perl-regexp") || call.name == "egrep" => {
+                Syntax::Extended
+            }
+            _ if is_grep => Syntax::Basic,
+            _ => Syntax::Extended,
+        },
+        patterns: if patterns.iter().all(|pattern| is_known(pattern)) {
+            patterns
+        } else {
+            Vec::new()
+        },
+        ignore_case: args.has("-i --ignore-case -S --smart-case"),
+        invert: args.has("-v --invert-match"),
+        whole_word: args.has("-w --word-regexp"),
+        only_matching: args.has("-o --only-matching"),
+        context: args.has_exactly(CONTEXT),
+    };
+    let recurses = !is_grep
+        || args.has("-r -R --recursive --dereference-recursive")
+        || args.value("-d") == Some("recurse");
+    if recurses && args.operands.is_empty() && (is_grep || machine.stdin.is_empty()) {
+        args.operands.push(".".into());
+    }
+    if args.has_exactly("-l --files-with-matches -L --files-without-match --files") {
+        // Some of the files searched.
+        let under = |path: &String| {
+            if machine.is_folder(path) {
+                format!("{path}/{UNKNOWN}\n")
+            } else {
+                format!("{path}\n")
+            }
+        };
+        let listed: String = args.operands.iter().map(under).collect();
+        return machine.print(if recurses || listed.is_empty() { UNKNOWN } else { &listed });
+    }
+    let text = if recurses && !args.operands.is_empty() {
+        let scan = Some(if is_grep { grep_scan(&args) } else { rg_scan(&args) });
+        let cwd = machine.state.cwd.clone();
+        let tree = |path: &String| {
+            machine.hole(Origin::File { cwd: cwd.clone(), path: path.clone(), scan: scan.clone() })
+                + "\n"
+        };
+        args.operands.iter().map(tree).collect()
+    } else {
+        filter::input(machine, &args.operands)
+    };
+    if args.has("-c --count") {
+        machine.print(UNKNOWN);
+    } else if !args.has("-q --quiet --silent") {
+        let lines = machine.filtered(&text, &search);
+        machine.print(&lines);
+    }
+}
+
+fn grep_scan(args: &Args) -> Scan {
+    let list = |names| args.values(names).map(str::to_owned).collect();
+    Scan { include: list("--include"), exclude: list("--exclude --exclude-dir"), ..Scan::default() }
+}
+
+fn rg_scan(args: &Args) -> Scan {
+    let unrestricted = args.given("-u --unrestricted").count();
+    let mut scan = Scan {
+        skips_hidden: unrestricted < 2 && !args.has("--hidden -."),
+        skips_ignored: unrestricted < 1 && !args.has_exactly("--no-ignore --no-ignore-vcs"),
+        include: args.values("-t --type").map(|kind| format!("*.{kind}")).collect(),
+        exclude: Vec::new(),
+    };
+    args.values("-g --glob --iglob").for_each(|glob| scan.add_glob(glob));
+    scan
+}
+
+impl Scan {
+    /// Adds one of ripgrep's `--glob`s. A file that it selects is searched even if hidden or ignored.
+    pub fn add_glob(&mut self, glob: &str) {
+        let name =
+            glob.trim_end_matches("/**").rsplit('/').next().unwrap_or(glob).trim_start_matches('!');
+        let (stem, choices) = name.split_once('{').unwrap_or((name, ""));
+        let names =
+            choices.trim_end_matches('}').split(',').map(|choice| format!("{stem}{choice}"));
+        if glob.starts_with('!') {
+            self.exclude.extend(names);
+        } else {
+            self.include.extend(names);
+            (self.skips_hidden, self.skips_ignored) = (false, false);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! What the standard libraries' functions do to files.
+
+use super::evaluate::{Evaluator, Value};
+use crate::machine::{UNKNOWN, is_known};
+use crate::{Language, WriteMode, paths};
+
+/// Names under which a file module is usually imported, for functions whose own name is common.
+const MODULES: &[&str] = &[
+    "os",
+    "fs",
+    "fse",
+    "fsp",
+    "promises",
+    "shutil",
+    "File",
+    "FileUtils",
+    "IO",
+    "Deno",
+    "Bun",
+    "io",
+    "codecs",
+];
+const PROCESSES: &[&str] =
+    &["", "os", "subprocess", "sp", "child_process", "cp", "Kernel", "IO", "Open3"];
+
+pub(super) fn call<'a>(
+    evaluator: &mut Evaluator<'a, '_, '_>,
+    callee: &Value<'a>,
+    args: &[Value<'a>],
+) -> Value<'a> {
+    // A method of a path acts on that path, and a function on its first argument.
+    let subject = if callee.items.is_empty() {
+        args.first().cloned().unwrap_or_default()
+    } else {
+        callee.clone()
+    };
+    let in_module = MODULES.contains(&callee.owner);
+    let recursive = match callee.name {
+        "rmtree" | "remove_tree" | "rm_rf" | "rm_r" | "remove_dir" | "remove_entry" | "rimraf"
+        | "rimrafSync" | "removeSync" | "emptyDirSync" => Some(true),
+        "rmSync" | "rmdirSync" | "unlink" | "unlinkSync" | "rm_f" => Some(false),
+        "rm" | "rmdir" | "remove" | "delete" if in_module => Some(false),
+        _ => None,
+    };
+    if let Some(recursive) = recursive {
+        let recursive = recursive || args.iter().any(|arg| arg.name == "recursive");
+        let paths = if subject.items.is_empty() { vec![UNKNOWN.to_owned()] } else { subject.items };
+        for path in paths.iter().filter(|path| is_known(path) || !evaluator.deletes_only) {
+            evaluator.machine.delete(path, recursive, recursive);
+        }
+        return Value::default();
+    }
+    path_function(evaluator, callee, args).unwrap_or_else(|| {
+        if !evaluator.deletes_only {
+            act(evaluator, callee, &subject.text(), args);
+        }
+        // `json.dumps(x)` still shows `x`.
+        let shown: String =
+            args.iter().chain([callee]).flat_map(|value| value.items.clone()).collect();
+        let hides =
+            matches!(callee.name, "len" | "bool" | "keys" | "Boolean" | "includes" | "startswith");
+        if hides || is_known(&shown) || evaluator.deletes_only {
+            Value::default()
+        } else {
+            Value::of(evaluator.machine.derived(&shown))
+        }
+    })
+}
+
+fn path_function<'a>(
+    evaluator: &mut Evaluator<'a, '_, '_>,
+    callee: &Value<'a>,
+    args: &[Value<'a>],
+) -> Option<Value<'a>> {
+    let machine = &mut *evaluator.machine;
+    let first = args.first().map(Value::text).unwrap_or_default();
+    let joined = || {
+        callee
+            .items
+            .iter()
+            .cloned()
+            .chain(args.iter().map(Value::text))
+            .collect::<Vec<_>>()
+            .join("/")
+    };
+    Some(Value::of(match callee.name {
+        "require" | "__import__" => {
+            let name = ["fs", "os", "shutil", "subprocess", "child_process", "path"]
+                .into_iter()
+                .find(|name| first.contains(name));
+            return Some(Value { name: name.unwrap_or_default(), ..Value::default() });
+        }
+        "Path" | "Pathname" | "str" | "abspath" | "realpath" | "resolve" | "joinpath" => joined(),
+        "join" if callee.items.is_empty() => joined(),
+        "expanduser" | "expand_path" => match joined().strip_prefix('~') {
+            Some(rest) => machine.value("HOME") + rest,
+            None => joined(),
+        },
+        "home" | "homedir" => machine.value("HOME"),
+        "cwd" | "getcwd" => machine.state.cwd.clone(),
+        "getenv" => machine.value(&first),
+        "get" | "fetch" if matches!(callee.owner, "environ" | "ENV" | "env") => {
+            machine.value(&first)
+        }
+        "tmpdir" | "gettempdir" => paths::to_text(&machine.world.temp),
+        "mkdtemp" | "mkdtempSync" | "mktmpdir" | "tempdir" => {
+            machine.make_temporary(&paths::to_text(&machine.world.temp), None)
+        }
+        "glob" | "iglob" | "globSync" if args.len() <= 2 => {
+            let folder = callee.items.first().map_or(String::new(), |folder| format!("{folder}/"));
+            machine.glob(&(folder + &first))
+        }
+        "rglob" => machine.glob(&format!("{}/**/{first}", callee.text())),
+        _ => return None,
+    }))
+}
+
+fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, args: &[Value<'_>]) {
+    let machine = &mut *evaluator.machine;
+    let in_module = MODULES.contains(&callee.owner);
+    let mut show = |path: &str| {
+        let content = machine.read(path);
+        machine.print(&content);
+    };
+    match callee.name {
+        "open" | "fopen" | "openSync" => {
+            let texts: Vec<&str> =
+                args.iter().flat_map(|arg| &arg.items).map(String::as_str).collect();
+            let is_mode =
+                |text: &&str| text.len() <= 3 && text.chars().all(|c| "rwaxbt+<>".contains(c));
+            // Perl has the mode before the path, or as its first characters.
+            let named = texts
+                .iter()
+                .copied()
+                .find(|text| !is_mode(text))
+                .filter(|_| callee.items.is_empty());
+            let path = named.unwrap_or(path);
+            let mode = texts
+                .iter()
+                .copied()
+                .find(is_mode)
+                .unwrap_or(&path[..path.len() - path.trim_start_matches(['<', '>']).len()]);
+            let path = path.trim_start_matches(['<', '>', ' ']);
+            match mode {
+                _ if mode.contains('a') || mode == ">>" || mode.starts_with("r+") => {
+                    machine.write(path, WriteMode::Edit, UNKNOWN)
+                }
+                _ if mode.contains(['w', '>']) => machine.write(path, WriteMode::Replace, UNKNOWN),
+                _ => show(path),
+            }
+        }
+        "read_text" | "read_bytes" | "readFileSync" | "readFile" | "createReadStream"
+        | "readTextFile" | "readTextFileSync" | "file_get_contents" | "readfile"
+        | "dotenv_values" => show(path),
+        "read" | "readlines" | "foreach" | "binread" | "file" if in_module => show(path),
+        "write_text" | "write_bytes" | "writeFileSync" | "writeFile" | "file_put_contents" => {
+            machine.write(path, WriteMode::Replace, UNKNOWN)
+        }
+        "write" | "truncate" if in_module => machine.write(path, WriteMode::Replace, UNKNOWN),
+        "appendFileSync" | "appendFile" => machine.write(path, WriteMode::Edit, UNKNOWN),
+        "print" | "pprint" | "puts" | "say" | "log" | "echo" | "write" => {
+            args.iter().for_each(|arg| machine.print(&arg.text()))
+        }
+        "system" | "popen" | "Popen" | "exec" | "execSync" | "execFileSync" | "spawn"
+        | "spawnSync" | "shell_exec" | "run" | "call" | "check_call" | "check_output"
+        | "getoutput"
+            if PROCESSES.contains(&callee.owner) || callee.name.ends_with("Sync") =>
+        {
+            let is_word =
+                |arg: &&Value<'_>| !arg.items.is_empty() && (arg.is_list || arg.name.is_empty());
+            let words = args.iter().take(1).chain(args.iter().skip(1).take_while(is_word));
+            match &words.flat_map(|arg| arg.items.clone()).collect::<Vec<_>>()[..] {
+                [line] => machine.run_code(Language::Bash, line),
+                argv => machine.subshell(|machine| machine.execute(argv)),
+            }
+        }
+        _ => {}
+    }
+}

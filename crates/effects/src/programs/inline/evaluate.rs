@@ -1,0 +1,201 @@
+//! Follows assignments and call chains, to learn the arguments of each call.
+
+use std::collections::HashMap;
+
+use super::tokens::{Token, tokens};
+use super::{Dialect, calls};
+use crate::machine::{Machine, Origin, UNKNOWN};
+use crate::{Language, limits};
+
+/// Functions that Ruby and Perl call without brackets.
+const BRACKETLESS: &[&str] = &[
+    "print",
+    "puts",
+    "say",
+    "system",
+    "exec",
+    "unlink",
+    "rmtree",
+    "remove_tree",
+    "rm_rf",
+    "rm_r",
+    "open",
+];
+
+/// What an expression comes to.
+#[derive(Clone, Default)]
+pub(super) struct Value<'a> {
+    /// One text, or a list's items. Empty if nothing is known.
+    pub items: Vec<String>,
+    pub is_list: bool,
+    /// The last two names in a chain such as `os.path.join`.
+    pub owner: &'a str,
+    pub name: &'a str,
+}
+
+impl Value<'_> {
+    pub fn of(text: impl Into<String>) -> Self {
+        Self { items: vec![text.into()], ..Self::default() }
+    }
+
+    pub fn text(&self) -> String {
+        if self.items.is_empty() { UNKNOWN.into() } else { self.items.join(" ") }
+    }
+}
+
+pub(super) struct Evaluator<'a, 'm, 'w> {
+    pub machine: &'m mut Machine<'w>,
+    /// Only deletes of known paths count.
+    pub deletes_only: bool,
+    dialect: Dialect,
+    rest: &'a [Token<'a>],
+    variables: HashMap<&'a str, Value<'a>>,
+    depth: usize,
+}
+
+pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str, deletes_only: bool) {
+    let tokens = tokens(dialect, code);
+    let mut evaluator = Evaluator {
+        machine,
+        deletes_only,
+        dialect,
+        rest: &tokens,
+        variables: HashMap::new(),
+        depth: 0,
+    };
+    while !evaluator.rest.is_empty() {
+        evaluator.list(None);
+    }
+}
+
+impl<'a> Evaluator<'a, '_, '_> {
+    /// The expressions up to the mark `close`.
+    fn list(&mut self, close: Option<char>) -> Vec<Value<'a>> {
+        let mut values = Vec::new();
+        self.depth += 1;
+        while let Some(next) = self.rest.first().filter(|_| self.depth <= limits::DEPTH) {
+            match next {
+                Token::Mark(mark) if !"([{".contains(*mark) => {
+                    self.rest = &self.rest[1..];
+                    if Some(*mark) == close || close == Some('\n') && ";})".contains(*mark) {
+                        break;
+                    }
+                }
+                _ => values.push(self.expression()),
+            }
+        }
+        self.depth -= 1;
+        values
+    }
+
+    fn expression(&mut self) -> Value<'a> {
+        let assigned = match self.rest {
+            [Token::Name(_), Token::Mark('='), Token::Mark('=' | '>'), ..] => None,
+            [Token::Name(name), Token::Mark('='), rest @ ..]
+            | [Token::Name("for"), Token::Name(name), Token::Name("in"), rest @ ..] => {
+                self.rest = rest;
+                Some(*name)
+            }
+            _ => None,
+        };
+        let mut value = self.chain();
+        let concatenates =
+            if matches!(self.dialect, Dialect::Perl | Dialect::Php) { '.' } else { '+' };
+        while let [Token::Mark(operator), rest @ ..] = self.rest
+            && (*operator == concatenates || *operator == '/')
+        {
+            self.rest = rest;
+            let glue = if *operator == '/' { "/" } else { "" };
+            let joined = value.text() + glue + &self.chain().text();
+            value = if joined.len() < limits::CODE_BYTES / 64 {
+                Value::of(joined)
+            } else {
+                Value::default()
+            };
+        }
+        if let Some(name) = assigned {
+            // A loop's variable stands for all of its items at once.
+            self.variables.insert(name, value.clone());
+            value.name = name;
+        }
+        value
+    }
+
+    fn chain(&mut self) -> Value<'a> {
+        let mut value = match self.rest.split_off_first() {
+            Some(Token::Text(text)) => Value::of(text),
+            Some(Token::Command(code)) if !self.deletes_only => {
+                self.machine.run_code(Language::Bash, code);
+                Value::default()
+            }
+            Some(Token::Name(name)) => {
+                Value { name, ..self.variables.get(name).cloned().unwrap_or_default() }
+            }
+            Some(Token::Mark('(')) => self.list(Some(')')).pop().unwrap_or_default(),
+            Some(Token::Mark('[')) => Value {
+                items: self
+                    .list(Some(']'))
+                    .iter()
+                    .map(Value::text)
+                    .take(limits::LOOP_TURNS)
+                    .collect(),
+                is_list: true,
+                ..Value::default()
+            },
+            Some(Token::Mark('{')) => {
+                let recursive = self.list(Some('}')).iter().any(|value| value.name == "recursive");
+                Value { name: if recursive { "recursive" } else { "" }, ..Value::default() }
+            }
+            _ => Value::default(),
+        };
+        loop {
+            let is_environment = matches!(value.name, "environ" | "ENV" | "$ENV")
+                || (value.owner, value.name) == ("process", "env");
+            value = match self.rest {
+                [
+                    Token::Mark('[' | '{'),
+                    Token::Text(_) | Token::Name(_),
+                    Token::Mark(']' | '}'),
+                    rest @ ..,
+                ]
+                | [Token::Mark('.'), Token::Name(_), rest @ ..]
+                    if is_environment && rest.first() != Some(&Token::Mark('(')) =>
+                {
+                    let name = match &self.rest[1] {
+                        Token::Text(name) => name.as_str(),
+                        Token::Name(name) => name,
+                        _ => "",
+                    };
+                    self.rest = rest;
+                    Value::of(self.machine.value(name))
+                }
+                [Token::Mark('.'), Token::Name(name), rest @ ..]
+                | [Token::Mark(':'), Token::Mark(':'), Token::Name(name), rest @ ..]
+                    if self.dialect != Dialect::Perl || self.rest[0] == Token::Mark(':') =>
+                {
+                    self.rest = rest;
+                    Value { owner: value.name, name, ..value }
+                }
+                [Token::Mark('('), rest @ ..] if !value.name.is_empty() => {
+                    self.rest = rest;
+                    let args = self.list(Some(')'));
+                    calls::call(self, &value, &args)
+                }
+                [Token::Text(_) | Token::Name(_), ..]
+                    if matches!(self.dialect, Dialect::Ruby | Dialect::Perl)
+                        && BRACKETLESS.contains(&value.name) =>
+                {
+                    let args = self.list(Some('\n'));
+                    return calls::call(self, &value, &args);
+                }
+                _ if is_environment && !self.deletes_only => {
+                    return Value::of(self.machine.hole(Origin::Environment));
+                }
+                _ if (value.owner, value.name) == ("Dir", "home") => {
+                    return Value::of(self.machine.value("HOME"));
+                }
+                _ => return value,
+            };
+        }
+    }
+}

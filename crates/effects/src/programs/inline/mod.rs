@@ -1,0 +1,93 @@
+//! Interpreters, and the obvious file and shell calls in the code that they are given.
+//!
+//! This is no parser for those languages. `tokens` finds strings and names, `evaluate` follows
+//! plain assignments and call chains, and `calls` says what each known function does.
+
+mod calls;
+mod evaluate;
+mod tokens;
+
+use std::mem::take;
+
+use super::{Args, Call, Program, filter};
+use crate::machine::{Machine, UNKNOWN};
+
+pub(super) const PROGRAMS: &[Program] = &[
+    ("python pypy py", |machine, call| interpret(machine, call, Dialect::Python)),
+    ("node nodejs deno tsx ts-node", |machine, call| interpret(machine, call, Dialect::JavaScript)),
+    ("ruby", |machine, call| interpret(machine, call, Dialect::Ruby)),
+    ("perl", |machine, call| interpret(machine, call, Dialect::Perl)),
+    ("php", |machine, call| interpret(machine, call, Dialect::Php)),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Python,
+    JavaScript,
+    Ruby,
+    Perl,
+    Php,
+    Awk,
+}
+
+fn interpret(machine: &mut Machine<'_>, call: &Call<'_>, dialect: Dialect) {
+    let (code_options, others) = match dialect {
+        Dialect::Python => ("-c", "-m -W -X"),
+        Dialect::JavaScript => ("-e --eval -p --print", "-r --require --import"),
+        Dialect::Php => ("-r", "-d"),
+        _ => ("-e -E", "-I -r -M -F"),
+    };
+    // In `node -pe CODE`, the code is not attached.
+    let given: Vec<_> =
+        call.args
+            .iter()
+            .map(|arg| {
+                if dialect == Dialect::JavaScript && arg == "-pe" {
+                    "-p".into()
+                } else {
+                    arg.clone()
+                }
+            })
+            .collect();
+    if let Some(at) =
+        given.iter().position(|arg| arg == "-m").filter(|_| dialect == Dialect::Python)
+    {
+        return machine.execute(&given[at + 1..]);
+    }
+    let mut args = Args::leading(&given, &format!("{code_options} {others}"));
+    let mut code = args.values(code_options).collect::<Vec<_>>().join("\n");
+    let is_line_editor = matches!(dialect, Dialect::Perl | Dialect::Ruby) && args.has("-p -n");
+    match args.operands.first().map(String::as_str) {
+        _ if is_line_editor && args.has("-i") => {
+            args.operands.iter().for_each(|file| machine.edit(file))
+        }
+        _ if is_line_editor => {
+            let text = filter::input(machine, &args.operands);
+            filter::print_derived(machine, &text);
+        }
+        _ if !code.is_empty() => {}
+        None | Some("-") => code = take(&mut machine.stdin),
+        Some("eval") if call.name == "deno" => code = args.operands.pop().unwrap_or_default(),
+        Some(path) => return script(machine, dialect, path, &args.operands[1..]),
+    }
+    if dialect == Dialect::JavaScript && args.has("-p --print") {
+        code = format!("print({code})");
+    }
+    run(machine, dialect, &code);
+}
+
+pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str) {
+    let code = machine.spelled_out(code);
+    evaluate::run(machine, dialect, &code, false);
+    machine.print(UNKNOWN);
+}
+
+/// A program on disk may never reach most of its calls, so only its plain deletes count.
+fn script(machine: &mut Machine<'_>, dialect: Dialect, path: &str, args: &[String]) {
+    // Management scripts, such as `manage.py` and `artisan`, are known by name.
+    machine.announce(&Call { name: &super::program_name(path), args });
+    if let Some(code) = machine.text_of(path) {
+        machine.in_script(path, |machine| evaluate::run(machine, dialect, &code, true));
+    }
+    machine.print(UNKNOWN);
+}

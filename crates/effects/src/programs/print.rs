@@ -1,0 +1,169 @@
+//! Programs whose output follows from their arguments and the environment.
+
+use super::{Args, Call, Program};
+use crate::machine::{Machine, Origin, Status, UNKNOWN, is_known};
+use crate::paths;
+
+pub(super) const PROGRAMS: &[Program] = &[
+    ("echo print", echo),
+    ("printf", printf),
+    ("printenv", printenv),
+    ("pwd", |machine, _| line(machine, &machine.state.cwd.clone())),
+    ("whoami", whoami),
+    ("which", which),
+    ("mktemp", mktemp),
+    ("dirname basename realpath readlink", path_part),
+    ("ls", ls),
+];
+
+pub(super) fn line(machine: &mut Machine<'_>, text: &str) {
+    machine.print(text);
+    machine.print("\n");
+    machine.state.status = Status::Success;
+}
+
+fn echo(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let is_option = |arg: &&String| {
+        arg.len() > 1 && arg.starts_with('-') && arg[1..].chars().all(|c| "neE".contains(c))
+    };
+    let (options, words) = call.args.split_at(call.args.iter().take_while(is_option).count());
+    let (options, text) = (options.concat(), words.join(" "));
+    machine.print(&if options.contains('e') { unescape(&text) } else { text });
+    machine.print(if options.contains('n') { "" } else { "\n" });
+    machine.state.status = Status::Success;
+}
+
+fn printf(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let mut args = Args::leading(call.args, "-v");
+    let format = unescape(&args.shift().unwrap_or_default());
+    let (mut text, mut values) = (String::new(), args.operands.iter());
+    while machine.spend(1, format.len()) {
+        let (before, mut rest) = (values.len(), format.as_str());
+        while let Some((plain, directive)) = rest.split_once('%') {
+            let end = directive
+                .find(|c: char| c.is_ascii_alphabetic() || c == '%')
+                .map_or(0, |at| at + 1);
+            text += plain;
+            match &directive[..end] {
+                "%" => text += "%",
+                "b" => text += &unescape(values.next().map_or("", |value| value)),
+                _ => text += values.next().map_or("", |value| value),
+            }
+            rest = &directive[end..];
+        }
+        text += rest;
+        if values.len() == 0 || values.len() == before {
+            break;
+        }
+    }
+    match args.value("-v") {
+        Some(name) => machine.state.set(name, text),
+        None => machine.print(&text),
+    }
+    machine.state.status = Status::Success;
+}
+
+/// Reads the backslash escapes of `printf`, `echo -e` and `$'...'`.
+pub(crate) fn unescape(mut text: &str) -> String {
+    let mut plain = String::new();
+    while let Some((before, escape)) = text.split_once('\\') {
+        let number = |skip: usize, radix, most| {
+            let digits =
+                escape[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
+            let code = u32::from_str_radix(&escape[skip..skip + digits], radix).ok()?;
+            Some((char::from_u32(code)?, skip + digits))
+        };
+        let read = match escape.chars().next() {
+            Some('n') => Some(('\n', 1)),
+            Some('t') => Some(('\t', 1)),
+            Some('r') => Some(('\r', 1)),
+            Some(same @ ('\\' | '\'' | '"')) => Some((same, 1)),
+            Some('x') => number(1, 16, 2),
+            Some('u') => number(1, 16, 4),
+            _ => number(0, 8, 3),
+        };
+        let (character, length) = read.unwrap_or(('\\', 0));
+        plain += before;
+        plain.push(character);
+        text = &escape[length..];
+    }
+    plain + text
+}
+
+fn printenv(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let names = Args::parse(call.args, "").operands;
+    let values = match names[..] {
+        [] => vec![machine.hole(Origin::Environment)],
+        _ => names.iter().map(|name| machine.value(name)).collect(),
+    };
+    machine.print(&(values.join("\n") + "\n"));
+}
+
+fn whoami(machine: &mut Machine<'_>, _: &Call<'_>) {
+    let user = machine.lookup("USER").map_or(UNKNOWN.into(), |values| values.concat());
+    line(machine, &user);
+}
+
+/// The folder is a guess, but the name is what matters when the result is run.
+fn which(machine: &mut Machine<'_>, call: &Call<'_>) {
+    for name in Args::parse(call.args, "").operands {
+        machine.print(&format!("{UNKNOWN}/{name}\n"));
+    }
+}
+
+fn mktemp(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-p --suffix");
+    let temp = if machine.remote { "/tmp".into() } else { paths::to_text(&machine.world.temp) };
+    let folder = match (args.value("-p --tmpdir"), args.operands.first()) {
+        (Some(folder), _) => folder,
+        (None, Some(template)) if !args.has("-t --tmpdir") => {
+            template.rsplit_once('/').map_or(".", |split| split.0)
+        }
+        (None, _) => &temp,
+    };
+    let path = machine.make_temporary(folder, (!args.has("-d --directory")).then(String::new));
+    line(machine, &path);
+}
+
+fn path_part(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "");
+    let Some(path) = args.operands.first() else { return };
+    let trimmed = path.trim_end_matches('/');
+    let (folder, name) =
+        trimmed.rsplit_once('/').unwrap_or((if path.starts_with('/') { "" } else { "." }, trimmed));
+    let part = match call.name {
+        _ if !is_known(path) => UNKNOWN.to_owned(),
+        "dirname" => if folder.is_empty() { "/" } else { folder }.to_owned(),
+        "basename" => {
+            args.operands.get(1).and_then(|end| name.strip_suffix(end)).unwrap_or(name).to_owned()
+        }
+        _ => match &machine.targets(path)[..] {
+            [one] if one.certainty != crate::Certainty::Unknown => paths::to_text(&one.path),
+            _ => UNKNOWN.to_owned(),
+        },
+    };
+    line(machine, &part);
+}
+
+fn ls(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let mut args = Args::parse(call.args, "");
+    if args.has("-l -R -s -i -m") {
+        return machine.print(UNKNOWN);
+    }
+    if args.operands.is_empty() {
+        args.operands.push(".".into());
+    }
+    for path in &args.operands {
+        let listed = if args.has("-d --directory") || !machine.is_folder(path) {
+            path.clone()
+        } else {
+            let folder = machine.folder(path);
+            let dots = if args.has("-a -A --all") { &["*", ".*"][..] } else { &["*"] };
+            let globs = dots
+                .iter()
+                .map(|pattern| machine.in_folder(folder.clone(), |there| there.glob(pattern)));
+            globs.collect::<Vec<_>>().join("\n")
+        };
+        machine.print(&(listed + "\n"));
+    }
+}

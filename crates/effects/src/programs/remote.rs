@@ -1,0 +1,105 @@
+//! Programs that run a command on another machine or in a container, or a query on a database.
+
+use std::mem::take;
+
+use super::{Args, Call, Program, network};
+use crate::Language;
+use crate::machine::{Machine, UNKNOWN};
+
+pub(super) const PROGRAMS: &[Program] = &[
+    ("ssh", ssh),
+    ("docker podman nerdctl docker-compose podman-compose", docker),
+    ("kubectl oc", kubectl),
+];
+
+/// Programs whose input is a query.
+pub const DATABASE_CLIENTS: &[&str] = &[
+    "psql",
+    "pgcli",
+    "mysql",
+    "mariadb",
+    "mycli",
+    "sqlite3",
+    "sqlite",
+    "duckdb",
+    "sqlcmd",
+    "sqlplus",
+    "clickhouse-client",
+    "clickhouse",
+    "cockroach",
+    "cqlsh",
+    "mongo",
+    "mongosh",
+    "redis-cli",
+    "valkey-cli",
+    "bq",
+    "snowsql",
+    "usql",
+    "turso",
+    "wrangler",
+    "prisma",
+];
+
+const DOCKER_VALUED: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount --name -p --publish \
+    --network --net --entrypoint --platform --volumes-from -l --label -m --index";
+
+/// What a database client reads from stdin, and from the files that it is told to run.
+pub(super) fn queries(machine: &mut Machine<'_>, call: &Call<'_>) -> String {
+    let args = Args::parse(call.args, "-f --file -i");
+    let files: String = args.values("-f --file -i").map(|path| machine.read(path) + "\n").collect();
+    let input = files + &machine.stdin;
+    machine.spelled_out(&input)
+}
+
+fn ssh(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+    let mut args = Args::leading(call.args, valued);
+    args.shift();
+    // Options may follow the host too.
+    let command = Args::leading(&args.operands, valued).operands.join(" ");
+    let input = take(&mut machine.stdin);
+    let input = machine.spelled_out(&input);
+    let (code, input) = if command.is_empty() { (input, String::new()) } else { (command, input) };
+    machine.feed(input, |machine| machine.remotely(|there| there.run_code(Language::Bash, &code)));
+}
+
+fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let global = "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory";
+    let mut args = Args::leading(call.args, global);
+    let mut in_compose = call.name.ends_with("compose");
+    let mut verb = args.shift().unwrap_or_default();
+    if verb == "compose" || verb == "container" {
+        in_compose = verb == "compose";
+        args = Args::leading(&args.operands, global);
+        verb = args.shift().unwrap_or_default();
+    }
+    let mut args = Args::leading(&args.operands, DOCKER_VALUED);
+    let subject = args.shift().unwrap_or_default();
+    // A new container with nothing mounted has nothing to lose.
+    let lasts = in_compose || args.has_exactly("-v --volume --mount --volumes-from");
+    let queries =
+        args.operands.first().is_some_and(|name| DATABASE_CLIENTS.contains(&name.as_str()));
+    if verb == "exec" || verb == "run" && (lasts || queries) {
+        in_container(machine, &args.operands);
+    } else if verb == "cp" && !subject.contains(':') {
+        network::upload(machine, &subject);
+    } else {
+        machine.print(UNKNOWN);
+    }
+}
+
+fn kubectl(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-n --namespace -c --container --context --kubeconfig");
+    match args.before_dashes {
+        Some(own) if args.operands[..own].iter().any(|word| word == "exec") => {
+            in_container(machine, &args.operands[own..])
+        }
+        _ => machine.print(UNKNOWN),
+    }
+}
+
+fn in_container(machine: &mut Machine<'_>, argv: &[String]) {
+    let input = take(&mut machine.stdin);
+    let input = machine.spelled_out(&input);
+    machine.feed(input, |machine| machine.remotely(|there| there.execute(argv)));
+}

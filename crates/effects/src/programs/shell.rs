@@ -1,0 +1,75 @@
+//! Shells, and the scripts that they run.
+
+use std::mem::take;
+use std::rc::Rc;
+
+use super::{Call, Program};
+use crate::Language;
+use crate::machine::{Machine, UNKNOWN};
+
+pub(super) const PROGRAMS: &[Program] = &[("bash sh zsh dash ksh ash mksh fish csh tcsh", shell)];
+
+fn shell(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let (mut letters, mut rest) = (String::new(), call.args);
+    while let [option, after @ ..] = rest
+        && option.starts_with(['-', '+'])
+    {
+        rest = after;
+        let is_long = option.starts_with("--");
+        letters += if is_long { "" } else { option };
+        if !is_long && option.ends_with(['o', 'O'])
+            || matches!(option.as_str(), "--rcfile" | "--init-file")
+        {
+            rest.split_off_first();
+        }
+    }
+    match rest {
+        _ if letters.contains('n') => {}
+        [code, args @ ..] if letters.contains('c') => {
+            child(machine, Language::Bash, code, args.to_vec())
+        }
+        [path, ..] if !letters.contains('s') && path != "/dev/stdin" => match machine.text_of(path)
+        {
+            Some(code) => machine
+                .in_script(path, |machine| child(machine, Language::Bash, &code, rest.to_vec())),
+            None => machine.print(UNKNOWN),
+        },
+        args => {
+            let code = take(&mut machine.stdin);
+            child(machine, Language::Bash, &code, [&[call.name.to_owned()], args].concat());
+        }
+    }
+}
+
+/// Runs `code` in a new shell, which inherits only exported variables. `args` starts with `$0`.
+pub(super) fn child(machine: &mut Machine<'_>, language: Language, code: &str, args: Vec<String>) {
+    let code = machine.spelled_out(code);
+    machine.subshell(|machine| {
+        Rc::make_mut(&mut machine.state.variables).retain(|_, variable| variable.exported);
+        machine.state.args = if args.is_empty() { vec!["sh".into()] } else { args };
+        machine.state.exit_on_error = false;
+        machine.run_code(language, &code);
+    });
+}
+
+impl Machine<'_> {
+    pub(crate) fn in_script(&mut self, path: &str, work: impl FnOnce(&mut Self)) {
+        let (outer, part) = (self.script.replace(path.into()), self.part.clone());
+        self.nested(work);
+        (self.script, self.part) = (outer, part);
+    }
+
+    /// Runs a file by its `#!` line. Returns whether it is a script that can be read.
+    pub(super) fn run_file(&mut self, path: &str, args: &[String]) -> bool {
+        let Some(text) = self.text_of(path).filter(|text| !text.contains('\0')) else {
+            return false;
+        };
+        let interpreter =
+            text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or("sh");
+        let mut argv: Vec<String> = interpreter.split_whitespace().map(str::to_owned).collect();
+        argv.push(path.to_owned());
+        argv.extend_from_slice(args);
+        self.execute(&argv);
+        true
+    }
+}
