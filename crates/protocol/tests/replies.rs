@@ -40,7 +40,10 @@ fn a_permission_request_nests_its_decision() {
 #[test]
 fn each_event_is_answered_in_the_way_that_it_heeds() {
     let stop = Payload::new("Stop").hook(|_: Stop| Reply::block("Fix it."));
-    assert_eq!((stop.code, stop.json()), (0, json!({"decision": "block", "reason": "Fix it."})));
+    assert_eq!((stop.code, stop.stderr.as_str()), (2, "Fix it.\n"));
+    let stop = Payload::new("Stop").hook(|_: Stop| Reply::block("Fix it.").message("Sent back"));
+    let expected = json!({"decision": "block", "reason": "Fix it.", "systemMessage": "Sent back"});
+    assert_eq!((stop.code, stop.json()), (0, expected));
     let task = Payload::new("TaskCompleted").hook(|_: TaskCompleted| Reply::block("Fix it."));
     assert_eq!((task.code, task.stderr.as_str()), (2, "Fix it.\n"));
     let tree = Payload::new("WorktreeCreate").hook(|_: WorktreeCreate| Reply::worktree("/w/a"));
@@ -62,7 +65,7 @@ fn an_ask_becomes_a_deny_where_the_call_would_run() {
 #[test]
 fn long_text_keeps_both_ends() {
     let text = format!("first{}last", "😀".repeat(MAX_TEXT));
-    let output = Payload::new("Stop").hook(|_: Stop| Reply::block(text)).json();
+    let output = Payload::new("Stop").hook(|_: Stop| Reply::block(text).message("")).json();
     let reason = output["reason"].as_str().unwrap();
     assert!(reason.starts_with("first") && reason.ends_with("last"));
     assert!(reason.encode_utf16().count() <= MAX_TEXT);

@@ -16,7 +16,10 @@ pub(crate) fn render(host: Host, event: &str, body: Body) -> Output {
         return Output::printing(path);
     }
     if let Some(reason) = block {
-        if BLOCKED_BY_EXIT_CODE.contains(&event) {
+        // Claude Code sends a stop's JSON reason to the model twice, and only exit 2 wakes the
+        // model from an `asyncRewake` hook.
+        let is_bare_stop = event.ends_with("Stop") && top.is_empty() && specific.is_empty();
+        if BLOCKED_BY_EXIT_CODE.contains(&event) || (host == Host::Claude && is_bare_stop) {
             return Output::blocking(reason);
         }
         let key =
