@@ -84,22 +84,23 @@ impl Target {
 
         for choice in choices {
             let formatter = choice.formatter.name.clone();
-            if is_exempt(choice.formatter, path, root) {
-                break;
-            }
             let Some(filter) = Filter::new(&choice, path, root, &environment, timeout) else {
                 if choice.folder.is_none() {
                     continue;
                 }
                 let why = format!("this project uses {formatter}, which is not installed");
-                return Ok(Some(Outcome::Unusable(why)));
+                return Ok(
+                    (!is_exempt(choice.formatter, path, root)).then_some(Outcome::Unusable(why))
+                );
             };
             return Ok(match filter.format(&before) {
+                // Ignore files are slow to compile, and for a formatted file they do not matter.
+                Ok(formatted) if formatted == before => None,
+                _ if is_exempt(choice.formatter, path, root) => None,
                 Err(Failure::Declined) => continue,
                 Err(Failure::Empty) => None,
                 Err(Failure::Rejected(error)) => Some(Outcome::Rejected { formatter, error }),
                 Err(Failure::Broken(why)) => Some(Outcome::Unusable(format!("{formatter} {why}"))),
-                Ok(formatted) if formatted == before => None,
                 Ok(formatted) => {
                     let after = self.confine(&filter, original, &before, formatted);
                     let is_written = after != before && self.replace(&before, &after, context)?;
