@@ -1,38 +1,16 @@
 """notify-desktop with a real notification daemon, through Claude Code."""
 
-import contextlib
 import json
-import os
-import pty
-import select
 import signal
-import subprocess
 import time
 
 import pytest
 
-from harness import MockModel, Turn, call, say
+from harness import Turn, call, say
+from harness.live import interactive, running, wait_for
 
 BUS = """<busconfig><type>session</type><listen>unix:path={}</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result
-
-
-@contextlib.contextmanager
-def running(lab, *command, **options):
-    options.setdefault("stdout", subprocess.PIPE)
-    with subprocess.Popen(command, env=lab.env, cwd=lab.project, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 class Desktop:
@@ -69,29 +47,6 @@ def desktop(lab):
             yield Desktop(lab, daemon)
 
 
-@contextlib.contextmanager
-def interactive(lab, claude, *turns):
-    """Run the host in a terminal, and yield a function that gives all it has written there."""
-    trusted = {str(lab.project): {"hasTrustDialogAccepted": True}}
-    approved = {"approved": [lab.env["ANTHROPIC_API_KEY"][-20:]]}
-    state = {"hasCompletedOnboarding": True, "customApiKeyResponses": approved, "projects": trusted}
-    lab.write(lab.home / ".claude.json", state)
-    ours, theirs = pty.openpty()
-    written = bytearray()
-
-    def screen():
-        while select.select([ours], [], [], 0)[0]:
-            written.extend(os.read(ours, 65536))
-        return written.decode(errors="replace")
-
-    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    command = ["claude", "--permission-mode", "default", "go"]
-    with claude.answering(MockModel(turns)), running(lab, *command, **terminal):
-        yield screen
-    os.close(ours)
-    os.close(theirs)
-
-
 def test_a_finished_turn_and_an_api_error_reach_the_desktop_as_text(lab, claude, desktop):
     claude.run(say("Fixed <b>a</b> & 日本語\nDetails follow."))
     wait_for(desktop.shown)
@@ -104,7 +59,7 @@ def test_a_finished_turn_and_an_api_error_reach_the_desktop_as_text(lab, claude,
 
 
 def test_an_unanswered_dialog_shows_its_command(lab, claude, desktop):
-    with interactive(lab, claude, call("Bash", command="touch made")) as screen:
+    with interactive(claude, call("Bash", command="touch made")) as (screen, _):
         [(title, body)] = wait_for(lambda: screen() and desktop.shown())
     assert title.startswith("project: permission needed") and body == "touch made"
 
@@ -119,7 +74,7 @@ def test_an_unanswered_dialog_shows_its_command(lab, claude, desktop):
 )
 def test_over_ssh_the_terminal_gets_an_escape(lab, claude, terminal, escape):
     lab.env |= {"SSH_CONNECTION": "yes", "TERM": terminal}
-    with interactive(lab, claude, say("All \x1b[31m done")) as screen:
+    with interactive(claude, say("All \x1b[31m done")) as (screen, _):
         wait_for(lambda: f"\x1b]{escape}All [31m done" in screen())
 
 

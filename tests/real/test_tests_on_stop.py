@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import TOOLS, call, say
+from harness import TOOLS, Turn, call, say
+from harness.live import interactive, wait_for
 
 # In each project, `SUM` stands for the code under test, which should come to 42.
 NODE_MODULE = "exports.answer = () => SUM;\n"
@@ -44,9 +45,13 @@ PROJECTS = {
         '{ if answer != 42 { t.Errorf("got %d", answer) } }',
         "go.mod": "module a\n",
     },
+    "make": {
+        "sum.sh": "echo answers $((SUM))",
+        "Makefile": "test:\n\tsh sum.sh; sh sum.sh | grep -q 42\n",
+    },
     "just": {
-        "sum.txt": "SUM",
-        "justfile": "test:\n  @echo answers $(($(cat sum.txt))) | tee /dev/stderr | grep -q 42\n",
+        "sum.sh": "echo answers $((SUM))",
+        "justfile": "test:\n  @sh sum.sh; sh sum.sh | grep -q 42\n",
     },
 }
 
@@ -61,7 +66,7 @@ def set_up(lab, name):
         lab.env.pop("CARGO_TARGET_DIR", None)
     elif name == "pytest":
         (lab.project / ".venv").symlink_to(TOOLS / "project-python")
-    elif name != "node":
+    elif name not in ("node", "make"):
         lab.use(f"project-*/{name}")
     lab.run("hookkit", "install", "tests-on-stop", "--project")
     lab.commit()
@@ -85,7 +90,6 @@ def test_a_failure_is_sent_back_and_the_fix_is_tested(lab, claude, name):
     write = set_up(lab, name)
     session = claude.run(write("900 + 17"), say("Done."), write("40 + 2"), say("Fixed."))
     reason = session.context.partition("` failed:")[2].partition("Full log:")[0]
-    print(reason)
     assert "answers" in reason and "917" in reason
     assert actions(lab) == ["blocked", "passed"]
 
@@ -151,8 +155,20 @@ def test_a_subagent_is_sent_back(lab, claude):
     assert actions(lab) == ["blocked", "passed"]
 
 
-def test_as_an_async_hook_it_wakes_the_model(lab, claude):
+def test_a_task_cannot_be_completed_while_its_tests_fail(lab, claude):
     write = set_up(lab, "node")
+    register(lab, "TaskCompleted")
+    lab.env |= {"CLAUDE_CODE_ENABLE_TASKS": "1", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}
+    create = call("TaskCreate", subject="Mend it", description="Mend the sum")
+    complete = call("TaskUpdate", taskId="1", status="completed")
+    session = claude.run(create, write("1"), complete, write("40 + 2"), complete)
+    assert "`npm test` failed" in session.results[2].text
+    assert actions(lab) == ["blocked", "passed"]
+
+
+def test_as_an_async_hook_it_wakes_the_model(lab, claude):
+    set_up(lab, "node")
     register(lab, "Stop", asyncRewake=True)
-    session = claude.run(write("900 + 17"), say("Done."))
-    assert "`npm test` failed" in session.context
+    done = Turn(text="Done.", before=lambda: lab.write("answer.js", "broken("))
+    with interactive(claude, done) as (screen, model):
+        wait_for(lambda: screen() and "`npm test` failed" in model.context)
