@@ -2,6 +2,7 @@
 
 from .claude import Claude, Session
 from .lab import BINARIES, REPO, TARGET, TOOLS, Lab, tool
+from .manual import example
 from .model import MockModel, ToolResult, Turn, call, say
 from .server import serve
 
@@ -17,6 +18,7 @@ __all__ = [
     "ToolResult",
     "Turn",
     "call",
+    "example",
     "say",
     "serve",
     "tool",

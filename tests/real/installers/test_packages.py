@@ -1,11 +1,12 @@
 """The archive, the plugin in it, and the wheel."""
 
 import json
+import shutil
 import sys
 
 import pytest
 
-from harness import BINARIES, REPO
+from harness import BINARIES, REPO, example
 
 PLUGIN = REPO / "installers/plugin"
 
@@ -27,14 +28,14 @@ def test_the_programs_are_static_and_the_guards_small(lab, unpacked):
 
 
 @pytest.mark.slow
-def test_the_plugin(lab, unpacked, is_protected):
+def test_the_plugin(lab, release, unpacked, is_protected):
     for manifest in ("plugin.json", "marketplace.json"):
         lab.run("claude", "plugin", "validate", unpacked / ".claude-plugin" / manifest)
     assert not is_protected()
     assert is_protected("--plugin-dir", str(unpacked))
 
-    lab.run("claude", "plugin", "marketplace", "add", unpacked)
-    lab.run("claude", "plugin", "install", "hookkit@hookkit")
+    shutil.copy(next(release.glob("*.tar.gz")), unpacked.parent)
+    lab.run("sh", "-ec", example("installation.md", "As a Claude Code plugin"), cwd=unpacked.parent)
     assert is_protected()
 
 
@@ -51,6 +52,7 @@ def test_the_plugin_registers_what_install_does(lab):
 def test_the_wheel(lab, release, is_protected):
     venv = lab.home / "my venv"
     lab.run(sys.executable, "-m", "venv", venv)
-    lab.run(venv / "bin/pip", "install", "--no-index", "--find-links", release, "hookkit")
-    lab.run(venv / "bin/hookkit", "install", "--all")
+    lab.env["PATH"] = f"{venv}/bin:{lab.env['PATH']}"
+    lab.run("sh", "-ec", example("installation.md", "As a wheel"), env={"RELEASE": str(release)})
+    assert len(list(venv.glob("bin/hookkit*"))) == 7
     assert is_protected()

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness import REPO, serve
+from harness import REPO, example, serve
 
 pytestmark = pytest.mark.slow
 
@@ -63,6 +63,15 @@ def test_install_upgrade_and_uninstall(lab, script, url, is_protected):
     assert script.installed() == {"hookkit-mine"}
     assert not list(lab.home.rglob(".claude/settings*.json"))
     assert not is_protected()
+
+
+def test_the_manuals_example(lab, script, url, is_protected):
+    if script.is_powershell:
+        command = ["pwsh", "-Command", example("installation.md", "With install.ps1", "powershell")]
+    else:
+        command = ["sh", "-c", example("installation.md", "With install.sh")]
+    lab.run(*command, cwd=lab.root, env={"RELEASE": url})
+    assert is_protected()
 
 
 def test_the_advice_on_path_works(lab, script, release):

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from harness import REPO, TARGET
+from harness import REPO, TARGET, example
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +41,7 @@ def programs(lab, vendored):
 def test_installs_everything(lab, programs, is_protected, way):
     lab.use_powershell()
     command = {
-        "path": ["cargo", "install", "--path", "crates/hookkit", "--locked"],
+        "path": example("installation.md", "From source").split(),
         "git": ["cargo", "install", "--git", REPO.as_uri(), "hookkit", "--locked"],
         "install.sh": ["installers/install.sh", "--dir", programs],
         "install.ps1": ["pwsh", "-NoProfile", "-File", "installers/install.ps1", "-Dir", programs],
