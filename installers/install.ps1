@@ -94,7 +94,7 @@ function Install-Programs {
         foreach ($name in $names) {
             [string] $target = Join-Path $Dir $name
             # Windows lets a running program be moved, but not replaced.
-            if ([IO.File]::Exists($target)) { [IO.File]::Move($target, (Join-Path $stage $name)) }
+            if ([IO.File]::Exists($target)) { [IO.File]::Move($target, (Join-Path $stage "old-$name")) }
             [IO.File]::Move((Join-Path $bin $name), $target)
         }
     } finally {
