@@ -30,6 +30,10 @@ pub use world::{Oracle, World};
 pub enum Language {
     /// Bash, and shells like it.
     Bash,
+    /// PowerShell, both 5.1 and 7.
+    PowerShell,
+    /// Windows' `cmd.exe`.
+    Cmd,
 }
 
 /// Everything that `command` might do, in order, on any path through it.

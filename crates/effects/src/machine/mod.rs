@@ -86,6 +86,9 @@ impl<'a> Machine<'a> {
     pub fn run_code(&mut self, language: Language, code: &str) {
         self.subshell(|machine| match language {
             Language::Bash => machine.run_bash(code),
+            Language::PowerShell | Language::Cmd => {
+                machine.emit(Action::Unparsed { text: starred(code) })
+            }
         });
     }
 
