@@ -58,7 +58,7 @@ fn show(entry: &Entry, with_project: bool) {
         String::new()
     };
     say!(
-        "{when:12}{:16}{:11}{}{place}",
+        "{when:12}{:16}{:11} {}{place}",
         entry.hook,
         entry.action,
         entry.subject.replace('\n', " ")

@@ -65,14 +65,17 @@ impl<'a> Document<'a> {
         let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let mut document =
             Self { text, root: None, line_starts: [0].into_iter().chain(breaks).collect() };
-        let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
-            let cause = match error.kind() {
-                ParseErrorKind::CommentsNotAllowed => "JSON has no comments".to_owned(),
-                ParseErrorKind::TrailingCommasNotAllowed => "JSON has no trailing commas".into(),
-                other => format!("invalid JSON: {}", other.to_string().to_lowercase()),
-            };
-            document.fault(error.range().start, Loss::File, cause)
-        })?;
+        let parsed =
+            parse_to_ast(mended(text), &CollectOptions::default(), &options).map_err(|error| {
+                let cause = match error.kind() {
+                    ParseErrorKind::CommentsNotAllowed => "JSON has no comments".to_owned(),
+                    ParseErrorKind::TrailingCommasNotAllowed => {
+                        "JSON has no trailing commas".into()
+                    }
+                    other => format!("invalid JSON: {}", other.to_string().to_lowercase()),
+                };
+                document.fault(error.range().start, Loss::File, cause)
+            })?;
         document.root = parsed.value;
         if !comments && document.root.is_some() {
             document.insist_on_strict_json()?;
@@ -106,6 +109,27 @@ impl<'a> Document<'a> {
     pub fn fault(&self, offset: usize, loss: Loss, cause: impl Into<String>) -> Fault {
         Fault { at: self.position(offset), cause: cause.into(), loss }
     }
+}
+
+/// The text with each escape of half a surrogate pair swapped for another of the same length.
+///
+/// JavaScript takes such an escape and the parser does not. The rare copy is never freed.
+fn mended(text: &str) -> &str {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let is = |at, half: std::ops::Range<u16>| unit(at).is_some_and(|unit| half.contains(&unit));
+    let (mut copy, mut next) = (None, 0);
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        if is(at, 0xd800..0xdc00) && is(at + 6, 0xdc00..0xe000) {
+            next = at + 12;
+        } else if is(at, 0xd800..0xe000) {
+            copy.get_or_insert_with(|| text.to_owned()).replace_range(at..at + 6, "\\ufffd");
+        }
+    }
+    copy.map_or(text, |copy| copy.leak())
 }
 
 /// The byte-order mark, if there is one, and the rest.

@@ -94,6 +94,11 @@ impl SettingsFile {
         Ok(Self { host, path: host.path(scope, project).ok_or(missing)? })
     }
 
+    /// Every file that this user has ever edited through this crate.
+    pub fn edited() -> Vec<Self> {
+        Ledger::read().files().collect()
+    }
+
     /// Reads and checks the file. A missing file holds nothing.
     pub fn read(&self) -> Result<Contents, Error> {
         let bytes = self.bytes()?.unwrap_or_default();
@@ -124,8 +129,8 @@ impl SettingsFile {
         let _lock = Ledger::lock().map_err(|source| self.failed("lock", source))?;
         let mut ledger = Ledger::read();
         let (change, draft) = self.draft(&ledger, how)?;
+        ledger.remember(self, draft.hollows);
         if change.before != change.after {
-            ledger.remember(&self.path, draft.hollows);
             self.write(change.after.as_deref()).map_err(|source| match source.kind() {
                 io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                     Error::ReadOnly { path: self.path.clone() }
@@ -161,7 +166,7 @@ impl SettingsFile {
         {
             return Err(faulty(fault.clone()));
         }
-        let mut draft = Draft::new(self.host, before.as_deref(), ledger.hollows(&self.path));
+        let mut draft = Draft::new(self.host, before.as_deref(), ledger.hollows(self));
         how(&mut draft).map_err(faulty)?;
         Ok((Change { before, after: draft.text() }, draft))
     }

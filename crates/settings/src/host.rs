@@ -16,8 +16,8 @@ pub struct Host {
     pub title: &'static str,
     /// How its payloads and replies are spelled.
     pub dialect: Dialect,
-    /// The variable that moves the user's folder, if any, and that folder's usual name in home.
-    pub(crate) user_folder: (Option<&'static str>, &'static str),
+    /// What moves the user's folder, and that folder's usual name in home.
+    user_folder: (Moved, &'static str),
     /// The folder in a project.
     pub(crate) project_folder: &'static str,
     /// The settings file in both folders.
@@ -59,6 +59,14 @@ pub enum Scope {
     Local,
 }
 
+/// The variable, if any, that names a host's user folder or the folder that holds it.
+#[derive(Debug, PartialEq, Eq)]
+enum Moved {
+    Never,
+    By(&'static str),
+    WithHome(&'static str),
+}
+
 /// How an event's handlers are listed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Layout {
@@ -86,7 +94,7 @@ pub const CLAUDE: Host = Host {
     name: "claude",
     title: "Claude Code",
     dialect: Dialect::Claude,
-    user_folder: (Some("CLAUDE_CONFIG_DIR"), ".claude"),
+    user_folder: (Moved::By("CLAUDE_CONFIG_DIR"), ".claude"),
     project_folder: ".claude",
     file: "settings.json",
     local_file: Some("settings.local.json"),
@@ -123,7 +131,7 @@ pub static HOSTS: [Host; 7] = [
         name: "costrict",
         title: "CoStrict",
         dialect: Dialect::CoStrict,
-        user_folder: (Some("COSTRICT_CONFIG_DIR"), ".costrict"),
+        user_folder: (Moved::By("COSTRICT_CONFIG_DIR"), ".costrict"),
         project_folder: ".costrict",
         form: Form::NamedShell,
         events: events!(
@@ -139,7 +147,7 @@ pub static HOSTS: [Host; 7] = [
         name: "codex",
         title: "Codex",
         dialect: Dialect::Codex,
-        user_folder: (Some("CODEX_HOME"), ".codex"),
+        user_folder: (Moved::By("CODEX_HOME"), ".codex"),
         project_folder: ".codex",
         file: "hooks.json",
         local_file: None,
@@ -160,7 +168,7 @@ pub static HOSTS: [Host; 7] = [
         name: "gemini",
         title: "Gemini CLI",
         dialect: Dialect::Gemini,
-        user_folder: (None, ".gemini"),
+        user_folder: (Moved::WithHome("GEMINI_CLI_HOME"), ".gemini"),
         project_folder: ".gemini",
         local_file: None,
         comments: true,
@@ -172,7 +180,7 @@ pub static HOSTS: [Host; 7] = [
         ),
         tools: tools!(;
             Bash => "run_shell_command", Write => "write_file", Edit => "replace",
-            Read => "read_file", Read => "read_many_files", Grep => "grep_search", Glob => "glob"
+            Read => "read_file", Grep => "grep_search", Glob => "glob"
         ),
         off_switch: Some(("/hooksConfig/enabled", false)),
         trust: Some("Gemini CLI runs hooks only in folders that you have trusted."),
@@ -182,7 +190,7 @@ pub static HOSTS: [Host; 7] = [
         name: "qwen",
         title: "Qwen Code",
         dialect: Dialect::Qwen,
-        user_folder: (None, ".qwen"),
+        user_folder: (Moved::By("QWEN_HOME"), ".qwen"),
         project_folder: ".qwen",
         local_file: None,
         comments: true,
@@ -190,7 +198,8 @@ pub static HOSTS: [Host; 7] = [
         events: events!(
             SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure
             PermissionRequest Notification SubagentStart SubagentStop PreCompact PostCompact
-            Stop StopFailure
+            Stop StopFailure PermissionDenied PostToolBatch UserPromptExpansion
+            InstructionsLoaded MessageDisplay
         ),
         tools: tools!(;
             Bash => "run_shell_command", Monitor => "monitor", Write => "write_file",
@@ -203,7 +212,7 @@ pub static HOSTS: [Host; 7] = [
         name: "copilot",
         title: "Copilot CLI",
         dialect: Dialect::Copilot,
-        user_folder: (Some("COPILOT_HOME"), ".copilot"),
+        user_folder: (Moved::By("COPILOT_HOME"), ".copilot"),
         project_folder: ".github",
         file: "hooks/hookkit.json",
         local_file: None,
@@ -225,7 +234,7 @@ pub static HOSTS: [Host; 7] = [
         name: "cursor",
         title: "Cursor",
         dialect: Dialect::Cursor,
-        user_folder: (None, ".cursor"),
+        user_folder: (Moved::Never, ".cursor"),
         project_folder: ".cursor",
         file: "hooks.json",
         local_file: None,
@@ -262,8 +271,11 @@ impl Host {
     /// The folder of the user's settings; `None` without a home.
     pub fn user_dir(&self) -> Option<PathBuf> {
         match self.user_folder {
-            (Some(variable), name) => hookkit_places::host_dir(variable, name),
-            (None, name) => Some(hookkit_places::home()?.join(name)),
+            (Moved::By(variable), name) => hookkit_places::host_dir(variable, name),
+            (Moved::WithHome(variable), name) => {
+                Some(hookkit_places::host_dir(variable, "")?.join(name))
+            }
+            (Moved::Never, name) => Some(hookkit_places::home()?.join(name)),
         }
     }
 

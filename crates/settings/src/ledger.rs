@@ -1,21 +1,29 @@
-//! What edits of settings files share between processes: a lock, and the [`Hollows`] of each file.
+//! What edits of settings files share between processes: a lock, and a record of each file.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hookkit_places::{create_private_dir, private_file, state_dir, write_atomic};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Hollows;
+use crate::file::SettingsFile;
+use crate::host::Host;
 
 const VERSION: u32 = 1;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     version: u32,
-    files: BTreeMap<String, Hollows>,
+    files: BTreeMap<String, Record>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Record {
+    host: String,
+    hollows: Hollows,
 }
 
 impl Ledger {
@@ -37,16 +45,23 @@ impl Ledger {
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    pub fn hollows(&self, file: &Path) -> Hollows {
-        self.files.get(&*file.to_string_lossy()).cloned().unwrap_or_default()
+    pub fn hollows(&self, file: &SettingsFile) -> Hollows {
+        let record = self.files.get(&*file.path.to_string_lossy());
+        record.map(|record| record.hollows.clone()).unwrap_or_default()
     }
 
-    /// Failing to remember costs no more than an empty `{}` on uninstall, so it stops no edit.
-    pub fn remember(&mut self, file: &Path, hollows: Hollows) {
-        if self.hollows(file) != hollows {
+    pub fn files(&self) -> impl Iterator<Item = SettingsFile> {
+        self.files.iter().filter_map(|(path, record)| {
+            Some(SettingsFile { host: Host::named(&record.host)?, path: path.into() })
+        })
+    }
+
+    /// A project can be set up without a home to remember it in, so a failure stops no edit.
+    pub fn remember(&mut self, file: &SettingsFile, hollows: Hollows) {
+        let record = Record { host: file.host.name.to_owned(), hollows };
+        let key = file.path.to_string_lossy().into_owned();
+        if self.files.insert(key, record.clone()) != Some(record) {
             self.version = VERSION;
-            self.files.insert(file.to_string_lossy().into_owned(), hollows);
-            self.files.retain(|_, hollows| !hollows.is_empty());
             let _ = path().and_then(|path| write_atomic(&path, &serde_json::to_vec(self)?));
         }
     }

@@ -26,7 +26,7 @@ pub struct Registered {
     /// Whether it is well formed, so that the host loads it unless it ignores the whole file.
     pub loads: bool,
     /// Its index in the event's list, and in its group if it has one.
-    pub(crate) index: (usize, Option<usize>),
+    pub index: (usize, Option<usize>),
 }
 
 impl Registered {

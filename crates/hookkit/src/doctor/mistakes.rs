@@ -123,7 +123,7 @@ const MISTAKES: &[Mistake] = &[
     },
     Mistake {
         code: "formats-everything", severity: Warning, events: &["PostToolUse"], within: Anywhere,
-        pattern: r#"(?m)\bcargo fmt\b|(\b(mix|dotnet|ruff) format|(\bblack|prettier --write|ruff format|gofmt -w) \.) *($|[;&|"']|2?>)"#, unless: "--check",
+        pattern: r#"(?m)\bcargo fmt\b|(\b(mix|dotnet|ruff) format|(\bblack|prettier --write|ruff format|gofmt -w) \.)(["']| *($|[;&|]|2?>))"#, unless: "--check",
         problem: "one edit formats the whole project",
         effect: "unrelated files change",
         fix: "pass the edited file alone, or use `hookkit install format-on-edit`",

@@ -10,6 +10,7 @@ mod matcher;
 mod mistakes;
 mod ours;
 mod program;
+mod trust;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut findings = files::check(&survey);
     findings.extend(handlers(&survey));
     findings.extend(doubles::check(&survey));
+    findings.extend(trust::check(&survey));
     let hooks = ours::check(&survey, &mut findings);
     findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
 

@@ -78,7 +78,7 @@ pub fn read(ran: &Ran, handler: &Handler, event: &Event) -> Reading {
         let cause = if stderr.is_empty() { "No stderr output" } else { stderr };
         reading.refuse(event, &format!("[{}]: {cause}", handler.label()));
     } else {
-        let exited = (code != 0 && json.is_null()).then(|| format!("exit code {code}"));
+        let exited = (code != 0).then(|| format!("exit code {code}"));
         reading.failure = ran.broke.clone().or(parsed.as_ref().err().cloned()).or(exited);
     }
     match reading.failure.clone() {

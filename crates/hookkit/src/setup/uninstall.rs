@@ -2,10 +2,12 @@
 
 use std::process::ExitCode;
 
-use hookkit_settings::{CLAUDE, Draft, Origin, Scope, Survey};
+use anyhow::ensure;
+use hookkit_hook::Manifest;
+use hookkit_settings::{CLAUDE, Draft, HOSTS, Origin, Scope, SettingsFile, Survey};
 
-use super::{HostArg, ScopeArg, Selection, Target, command_line, diff, runs};
-use crate::screen::{say, short};
+use super::{HostArg, ScopeArg, Selection, Target, command_line, diff, project_root, runs};
+use crate::screen::{count, say, short};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,31 +17,24 @@ pub struct Args {
     scope: ScopeArg,
     #[command(flatten)]
     host: HostArg,
+    /// Every host and scope, and every project that you have installed hooks in
+    #[arg(long, conflicts_with_all = ["host", "ScopeArg"])]
+    everywhere: bool,
     /// Show the change as a diff, and write nothing
     #[arg(long)]
     dry_run: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let Target { file, project, .. } = Target::new(args.host.host, args.scope.or(Scope::User))?;
     let hooks = args.selection.hooks();
-    let mut removed = Vec::new();
-    let remove = |draft: &mut Draft| {
-        for hook in &hooks {
-            removed.extend(draft.set(runs(hook), &[])?.then_some(hook.name));
-        }
-        Ok(())
-    };
-    if args.dry_run {
-        diff::show(&file, &file.preview(remove)?);
+    if args.everywhere {
+        return everywhere(&hooks, args.dry_run);
+    }
+    let Target { file, project, .. } = Target::new(args.host.host, args.scope.or(Scope::User))?;
+    if !remove(&file, &hooks, args.dry_run)? {
+        say!("Nothing to remove from {}.", short(&file.path));
+    } else if args.dry_run {
         return Ok(ExitCode::SUCCESS);
-    }
-    if file.path.exists() {
-        file.edit(remove)?;
-    }
-    match removed.as_slice() {
-        [] => say!("Nothing to remove from {}.", short(&file.path)),
-        names => say!("Removed {} from {}.", names.join(", "), short(&file.path)),
     }
     for source in &Survey::take(file.host, &project).sources {
         for hook in hooks.iter().filter(|hook| source.contents.handlers.iter().any(runs(hook))) {
@@ -52,4 +47,61 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Goes on past a file that cannot be edited, since each guard left behind would block calls.
+fn everywhere(hooks: &[&Manifest], dry_run: bool) -> anyhow::Result<ExitCode> {
+    let project = project_root()?;
+    let here = HOSTS
+        .iter()
+        .flat_map(|host| Scope::ALL.map(|scope| SettingsFile::new(host, scope, &project)));
+    let mut files: Vec<_> = here.flatten().chain(SettingsFile::edited()).collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files.dedup_by(|a, b| a.path == b.path);
+
+    let (mut found, mut failed) = (false, 0);
+    for file in files {
+        match remove(&file, hooks, dry_run) {
+            Ok(removed) => found |= removed,
+            Err(error) if may_name(&file, hooks) => {
+                eprintln!("error: {error:#}");
+                failed += 1;
+            }
+            Err(_) => {}
+        }
+    }
+    ensure!(failed == 0, "hooks are left in {}", count(failed, "file"));
+    if !found {
+        say!("Nothing to remove.");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Says whether the file held any of the hooks.
+fn remove(file: &SettingsFile, hooks: &[&Manifest], dry_run: bool) -> anyhow::Result<bool> {
+    let mut removed = Vec::new();
+    let how = |draft: &mut Draft| {
+        for hook in hooks {
+            removed.extend(draft.set(runs(hook), &[])?.then_some(hook.name));
+        }
+        Ok(())
+    };
+    let change = match (file.path.exists(), dry_run) {
+        (false, _) => return Ok(false),
+        (true, false) => file.edit(how)?,
+        (true, true) => file.preview(how)?,
+    };
+    match (removed.is_empty(), dry_run) {
+        (true, _) => {}
+        (false, true) => diff::show(file, &change),
+        (false, false) => say!("Removed {} from {}.", removed.join(", "), short(&file.path)),
+    }
+    Ok(!removed.is_empty())
+}
+
+fn may_name(file: &SettingsFile, hooks: &[&Manifest]) -> bool {
+    let text = file.path.is_file().then(|| std::fs::read(&file.path).ok()).flatten();
+    text.is_none_or(|text| {
+        hooks.iter().any(|hook| String::from_utf8_lossy(&text).contains(&hook.program()))
+    })
 }

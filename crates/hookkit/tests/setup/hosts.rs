@@ -36,8 +36,66 @@ fn every_host_round_trips_and_passes_doctor() {
         sandbox.hookkit(&format!("install --all --project --host {host}")).success();
         let list = || sandbox.hookkit(&format!("list --json --host {host}")).json();
         assert_eq!(list()[0]["installed"], json!(["project"]), "{host}");
+        let doctor = sandbox.hookkit(&format!("doctor --json --host {host}")).success().json();
+        let findings = doctor["findings"].as_array().unwrap();
+        assert!(findings.iter().all(|finding| finding["code"] == "unapproved"), "{doctor}");
+        assert_eq!(findings.is_empty(), host != "codex");
         sandbox.hookkit(&format!("uninstall --all --project --host {host}")).success();
         assert_eq!(list()[0]["installed"], json!([]), "{host}");
+    }
+}
+
+// Neither host can be run without an account, so this sends what their documentation describes
+// through the line that install wrote for a POSIX shell.
+#[cfg(unix)]
+#[test]
+fn costrict_and_cursor_are_answered_as_they_document() {
+    let sandbox = Sandbox::repository();
+    let send = |line: &serde_json::Value, event: &serde_json::Value| {
+        let mut shell = sandbox.command("sh");
+        hookkit_testkit::run(shell.args(["-c", line.as_str().unwrap()]), event.to_string())
+            .success()
+            .json()
+    };
+    for (hook, tool, harmful, harmless) in [
+        (
+            "block-rm",
+            ["Bash", "Shell"],
+            json!({"command": "rm -rf ."}),
+            json!({"command": "npm test"}),
+        ),
+        (
+            "protect-files",
+            ["Write", "Write"],
+            json!({"file_path": ".env", "content": ""}),
+            json!({"file_path": "a.txt", "content": ""}),
+        ),
+    ] {
+        sandbox.hookkit(&format!("install {hook} --host costrict")).success();
+        let settings = sandbox.settings(sandbox.home.join(".costrict/settings.json"));
+        let handler = &settings["hooks"]["PreToolUse"][0]["hooks"][0];
+        assert!(handler["args"].is_null());
+        let mut event =
+            sandbox.payload("PreToolUse", json!({"tool_name": tool[0], "tool_input": harmful}));
+        event["transcript_path"] = json!(sandbox.home.join(".costrict/projects/p/s.jsonl"));
+        assert_eq!(
+            send(&handler["command"], &event)["hookSpecificOutput"]["permissionDecision"],
+            "deny"
+        );
+        event["tool_input"] = harmless.clone();
+        assert_eq!(send(&handler["command"], &event), json!(null));
+
+        sandbox.hookkit(&format!("install {hook} --host cursor")).success();
+        let line = &sandbox.settings(sandbox.home.join(".cursor/hooks.json"))["hooks"]["preToolUse"]
+            [0]["command"];
+        let mut event = json!({
+            "hook_event_name": "preToolUse", "cursor_version": "2", "conversation_id": "c",
+            "workspace_roots": [sandbox.project], "tool_name": tool[1], "tool_input": harmful,
+        });
+        assert_eq!(send(line, &event)["permission"], "deny");
+        event["tool_input"] = harmless;
+        assert_eq!(send(line, &event), json!({}));
+        sandbox.hookkit("uninstall --all --everywhere").success();
     }
 }
 

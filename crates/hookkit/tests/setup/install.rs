@@ -155,6 +155,23 @@ fn uninstall_points_to_the_scope_that_has_the_hook() {
 }
 
 #[test]
+fn uninstall_everywhere_reaches_other_projects_and_reports_what_it_cannot() {
+    let sandbox = Sandbox::bare();
+    sandbox.hookkit("install block-rm").success();
+    sandbox.hookkit("install block-rm --local").success();
+    sandbox.hookkit("install protect-files --project --host copilot").success();
+    sandbox.write(sandbox.home.join(".gemini/settings.json"), "broken, and none of ours");
+    let from_afar =
+        || run(sandbox.cli("uninstall --all --everywhere").current_dir(&sandbox.temp), "");
+    assert_eq!(from_afar().success().stdout.matches("Removed").count(), 3);
+    assert!(!sandbox.project.join(LOCAL).exists());
+
+    sandbox.hookkit("install block-rm --local").success();
+    sandbox.write(LOCAL, sandbox.read(LOCAL) + "}");
+    refused(&from_afar(), "hooks are left in 1 file");
+}
+
+#[test]
 fn a_wrong_name_gets_a_suggestion_and_names_complete() {
     let sandbox = Sandbox::bare();
     refused(&sandbox.hookkit("install protect-file"), "a similar value exists: 'protect-files'");

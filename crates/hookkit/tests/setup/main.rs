@@ -1,8 +1,15 @@
 //! The commands that set hooks up and look after them, run as a user would run them.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod config;
+mod doctor;
+mod faults;
 mod hosts;
+mod init;
 mod install;
+mod log;
+mod reference;
+mod rehearsal;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -27,7 +27,7 @@ const TOOL_FIELDS: &[(&str, &str)] =
     &[("file_text", "content"), ("old_str", "old_string"), ("new_str", "new_string")];
 
 const TOOLS: &[(&[&str], &str)] = &[
-    (&["run_shell_command", "bash", "Shell"], "Bash"),
+    (&["run_shell_command", "bash", "Shell", "monitor"], "Bash"),
     (&["powershell"], "PowerShell"),
     (&["write_file", "create"], "Write"),
     (&["replace", "edit"], "Edit"),
@@ -93,8 +93,16 @@ fn normalize_tool(host: Host, fields: &mut Fields, input: Value) {
         "Read" | "Write" | "Edit" | "Delete" => {
             rename(&mut input, &[("path", "file_path"), ("absolute_path", "file_path")]);
         }
+        "Grep" if input.get("paths").is_some_and(|paths| paths.get(1).is_some()) => {
+            (name, input) = ("Bash", grep_command(&input));
+        }
         "Grep" => {
-            rename(&mut input, &[("dir_path", "path"), ("include_pattern", "glob")]);
+            let only = input.get("paths").and_then(|paths| paths.get(0)).cloned();
+            set(&mut input, "paths", only);
+            rename(
+                &mut input,
+                &[("dir_path", "path"), ("paths", "path"), ("include_pattern", "glob")],
+            );
             if host != Host::Copilot {
                 input.entry("output_mode").or_insert(json!("content"));
             }
@@ -112,6 +120,18 @@ fn normalize_tool(host: Host, fields: &mut Fields, input: Value) {
     set(fields, "tool_name", Some(name));
     set(fields, "tool_input", Some(input));
     set(fields, "cwd", folder.map(|folder| folder.components().as_path().display().to_string()));
+}
+
+/// Copilot's grep takes several paths and Claude Code's only one, so it becomes the same command.
+fn grep_command(input: &Fields) -> Fields {
+    let shows = if text(input, "output_mode") == Some("content") { "-r" } else { "-rl" };
+    let include = text(input, "glob").map(|glob| format!("--include={glob}"));
+    let paths = input.get("paths").and_then(Value::as_array).into_iter().flatten();
+    let words = (include.as_deref().into_iter())
+        .chain(["-e", text(input, "pattern").unwrap_or_default(), "--"])
+        .chain(paths.filter_map(Value::as_str));
+    let quoted: Vec<_> = words.map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
+    Fields::from_iter([("command".to_owned(), json!(format!("grep {shows} {}", quoted.join(" "))))])
 }
 
 fn text<'a>(fields: &'a Fields, key: &str) -> Option<&'a str> {
