@@ -74,7 +74,7 @@ impl Entry {
     }
 
     fn handler(&self, host: &Host) -> Handler {
-        let native_closing = host.form == Form::ExecOrShell;
+        let native_closing = host.form == Form::ExecOrLine;
         let mut handler = Handler {
             r#type: "command",
             timeout: self.timeout.map(|seconds| seconds.saturating_mul(host.timeout_unit)),
@@ -82,15 +82,15 @@ impl Entry {
             ..Handler::default()
         };
         let (key, value) = match (host.form, self.shell) {
-            (Form::ExecOrShell | Form::KeyPerShell, None) => {
+            (Form::ExecOrLine | Form::Keyed, None) => {
                 handler.args = Some(self.words.iter().skip(1).cloned().collect());
-                let key = if host.form == Form::KeyPerShell { "exec" } else { "command" };
+                let key = if host.form == Form::Keyed { "exec" } else { "command" };
                 (key, self.words.first().cloned().unwrap_or_default())
             }
-            (Form::KeyPerShell, Some(shell)) => (shell.name(), shell.line(&self.words, false)),
+            (Form::Keyed, Some(shell)) => (shell.name(), shell.line(&self.words, false)),
             (form, chosen) => {
                 let shell = chosen.unwrap_or(Shell::PLATFORM);
-                let named = form != Form::PlatformShell && (chosen.is_some() || cfg!(windows));
+                let named = form != Form::PlatformLine && (chosen.is_some() || cfg!(windows));
                 handler.shell = named.then(|| shell.name());
                 ("command", shell.line(&self.words, self.fail_closed && !native_closing))
             }
@@ -103,6 +103,6 @@ impl Entry {
 impl Host {
     /// Whether a handler of this host can go through `shell` on this platform.
     pub fn offers(&self, shell: Shell) -> bool {
-        self.form != Form::PlatformShell || shell == Shell::PLATFORM
+        self.form != Form::PlatformLine || shell == Shell::PLATFORM
     }
 }

@@ -80,13 +80,13 @@ pub(crate) enum Layout {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
     /// `command` with `args` and `onFailure`, or a line in `command` for the `shell` named.
-    ExecOrShell,
+    ExecOrLine,
     /// A line in `command` for the `shell` named.
-    NamedShell,
+    NamedLine,
     /// A line in `command` for the platform's shell.
-    PlatformShell,
+    PlatformLine,
     /// `exec` with `args`, or a line under the key `bash` or `powershell`.
-    KeyPerShell,
+    Keyed,
 }
 
 /// Claude Code.
@@ -101,7 +101,7 @@ pub const CLAUDE: Host = Host {
     layout: Layout::Grouped,
     comments: false,
     only_keys: &[],
-    form: Form::ExecOrShell,
+    form: Form::ExecOrLine,
     timeout_unit: 1,
     events: None,
     tools: None,
@@ -133,7 +133,7 @@ pub static HOSTS: [Host; 7] = [
         dialect: Dialect::CoStrict,
         user_folder: (Moved::By("COSTRICT_CONFIG_DIR"), ".costrict"),
         project_folder: ".costrict",
-        form: Form::NamedShell,
+        form: Form::NamedLine,
         events: events!(
             SessionStart SessionEnd InstructionsLoaded UserPromptSubmit PreToolUse PostToolUse
             PostToolUseFailure PermissionRequest PermissionDenied Notification SubagentStart
@@ -152,7 +152,7 @@ pub static HOSTS: [Host; 7] = [
         file: "hooks.json",
         local_file: None,
         only_keys: &["hooks", "description"],
-        form: Form::PlatformShell,
+        form: Form::PlatformLine,
         events: events!(
             SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse
             PreCompact PostCompact SubagentStart SubagentStop Stop
@@ -172,7 +172,7 @@ pub static HOSTS: [Host; 7] = [
         project_folder: ".gemini",
         local_file: None,
         comments: true,
-        form: Form::PlatformShell,
+        form: Form::PlatformLine,
         timeout_unit: 1000,
         events: events!(
             SessionStart SessionEnd Notification PreToolUse PostToolUse Stop UserPromptSubmit
@@ -194,7 +194,7 @@ pub static HOSTS: [Host; 7] = [
         project_folder: ".qwen",
         local_file: None,
         comments: true,
-        form: Form::NamedShell,
+        form: Form::NamedLine,
         events: events!(
             SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure
             PermissionRequest Notification SubagentStart SubagentStop PreCompact PostCompact
@@ -217,7 +217,7 @@ pub static HOSTS: [Host; 7] = [
         file: "hooks/hookkit.json",
         local_file: None,
         layout: Layout::Flat,
-        form: Form::KeyPerShell,
+        form: Form::Keyed,
         // The capitalised names select payloads that say which event they are.
         events: events!(
             SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure
@@ -239,7 +239,7 @@ pub static HOSTS: [Host; 7] = [
         file: "hooks.json",
         local_file: None,
         layout: Layout::Flat,
-        form: Form::PlatformShell,
+        form: Form::PlatformLine,
         events: events!(
             SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse SubagentStop Stop
         ),

@@ -82,13 +82,13 @@ fn launch(handler: &Value, host: &Host) -> Option<Launch> {
     let line = |shell, key| Some(Launch::Line(shell, text_field(handler, key)?.to_owned()));
     let by_key = |shell: Shell| line(shell, shell.name());
     match host.form {
-        Form::ExecOrShell if field(handler, "args").is_some() => exec("command"),
-        Form::ExecOrShell | Form::NamedShell => match text_field(handler, "shell") {
+        Form::ExecOrLine if field(handler, "args").is_some() => exec("command"),
+        Form::ExecOrLine | Form::NamedLine => match text_field(handler, "shell") {
             Some("powershell") => line(Shell::PowerShell, "command"),
             _ => line(Shell::Bash, "command"),
         },
-        Form::PlatformShell => line(Shell::PLATFORM, "command"),
-        Form::KeyPerShell => exec("exec")
+        Form::PlatformLine => line(Shell::PLATFORM, "command"),
+        Form::Keyed => exec("exec")
             .or_else(|| by_key(Shell::PLATFORM))
             .or_else(|| line(Shell::PLATFORM, "command"))
             .or_else(|| [Shell::Bash, Shell::PowerShell].into_iter().find_map(by_key)),

@@ -58,7 +58,7 @@ impl Survey {
         for scope in Scope::ALL {
             let Some(path) = host.path(scope, project) else { continue };
             let paths = match path.parent() {
-                Some(folder) if host.form == Form::KeyPerShell => json_files(folder),
+                Some(folder) if host.form == Form::Keyed => json_files(folder),
                 _ => vec![path],
             };
             paths.into_iter().for_each(|path| survey.add(Origin::Own(scope), path));

@@ -52,9 +52,8 @@ pub fn check(survey: &Survey, findings: &mut Vec<Finding>) -> Vec<Status> {
     }
     let (results, journal) =
         (canary::each(&installed, |one| one.launch(survey)), Journal::open().ok());
-    let status = |(one, result): (&Installed, Result<(), Option<Finding>>)| {
-        let works = result.is_ok();
-        let found = result.err().flatten().into_iter().chain(one.gaps(survey));
+    let status = |(one, (works, why_not)): (&Installed, (bool, Option<Finding>))| {
+        let found = why_not.into_iter().chain(one.gaps(survey));
         findings.extend(found.map(|finding| finding.at(&one.source.path, one.handlers[0].at)));
         let fired = journal.as_ref().and_then(|journal| journal.last_fired(one.hook.name));
         let last_fired =
@@ -71,32 +70,26 @@ pub fn check(survey: &Survey, findings: &mut Vec<Finding>) -> Vec<Status> {
 }
 
 impl Installed<'_> {
-    /// The error is `None` if the program is missing, which is reported elsewhere.
-    fn launch(&self, survey: &Survey) -> Result<(), Option<Finding>> {
-        let launch = self.handlers[0].launch.as_ref().ok_or(None)?;
-        let path = Program::of(launch, survey, self.source).path().ok_or(None)?;
+    /// Whether it answered, and if not, why. A missing program is reported elsewhere.
+    fn launch(&self, survey: &Survey) -> (bool, Option<Finding>) {
+        let launch = self.handlers[0].launch.as_ref();
+        let path = launch.and_then(|launch| Program::of(launch, survey, self.source).path());
+        let Some((launch, path)) = launch.zip(path) else { return (false, None) };
+        let fix = self.reinstall(survey);
         if !self.is_trusted(&path) {
             let problem =
                 format!("{} is not the {} that you installed", short(&path), self.hook.program());
-            return Err(Some(Warning.finding(
-                "foreign-copy",
-                problem,
-                "doctor did not run it; the host will",
-                self.reinstall(survey),
-            )));
+            let effect = "doctor did not run it; the host will";
+            return (false, Some(Warning.finding("foreign-copy", problem, effect, fix)));
         }
         let alone = Launch::Exec(vec![path.to_string_lossy().into_owned()]);
         let launch = if launch.is_plain() { launch } else { &alone };
-        canary::check(self.hook, launch, &survey.project, &survey.variables(self.source)).map_err(
-            |error| {
-                Some(Error.finding(
-                    "canary",
-                    format!("{error:#}"),
-                    "the hook does not work",
-                    self.reinstall(survey),
-                ))
-            },
-        )
+        let error =
+            canary::check(self.hook, launch, &survey.project, &survey.variables(self.source)).err();
+        let finding = error.map(|error| {
+            Error.finding("canary", format!("{error:#}"), "the hook does not work", fix)
+        });
+        (finding.is_none(), finding)
     }
 
     /// A project may come from a stranger, and give any program the name of one of ours.
