@@ -74,7 +74,8 @@ mod tests {
         let sandbox = Sandbox::bare();
         sandbox.write(sandbox.home.join(".prettierrc"), "");
         files.iter().for_each(|(name, text)| drop(sandbox.write(name, text)));
-        let (all, file) = (Formatter::built_in().unwrap(), sandbox.project.join(file));
+        let (all, file) =
+            (Formatter::built_in(Some(Path::new(file))).unwrap(), sandbox.project.join(file));
         let formatter = choices(&all, &file, &sandbox.project).next()?.formatter;
         (!is_exempt(formatter, &file, &sandbox.project)).then(|| formatter.name.clone())
     }

@@ -1,5 +1,7 @@
 //! The `[format-on-edit]` table.
 
+use std::path::Path;
+
 use hookkit_toolchain::Globs;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,9 +46,9 @@ impl hookkit_config::Table for Config {
 }
 
 impl Config {
-    /// The formatters in force, in the order in which they are tried.
-    pub(crate) fn table(&self) -> anyhow::Result<Vec<Formatter>> {
-        let mut built_in = Formatter::built_in()?;
+    /// The formatters in force, or those that may handle `file`, in the order in which they are tried.
+    pub(crate) fn table(&self, file: Option<&Path>) -> anyhow::Result<Vec<Formatter>> {
+        let mut built_in = Formatter::built_in(file)?;
         built_in.retain(|row| self.formatters.iter().all(|own| own.name != row.name));
         // The project's entries follow the user's, and the project's choice should win.
         let all = self.formatters.iter().rev().cloned().chain(built_in);

@@ -73,7 +73,7 @@ impl Target {
         context: &Context,
     ) -> anyhow::Result<Option<Outcome>> {
         let Self { path, root, name } = self;
-        let formatters = config.table()?;
+        let formatters = config.table(Some(path))?;
         let mut choices = choices(&formatters, path, root).peekable();
         if choices.peek().is_none() || config.ignore.matcher()(name) {
             return Ok(None);

@@ -45,15 +45,15 @@ pub struct Formatter {
     pub env: BTreeMap<String, String>,
 }
 
-#[derive(Deserialize)]
-struct Table {
-    formatters: Vec<Formatter>,
-}
-
 impl Formatter {
-    /// Every built-in formatter.
-    pub fn built_in() -> Result<Vec<Self>, toml::de::Error> {
-        Ok(toml::from_str::<Table>(BUILT_IN)?.formatters)
+    /// The built-in formatters, less most of those that do not handle `file`: parsing them all
+    /// would take as long as the rest of the hook.
+    pub(crate) fn built_in(file: Option<&Path>) -> Result<Vec<Self>, toml::de::Error> {
+        let extension = file.map(|file| format!("{:?}", file.extension().unwrap_or_default()));
+        let rows = BUILT_IN.split("[[formatters]]").skip(1);
+        rows.filter(|row| row.contains(extension.as_deref().unwrap_or_default()))
+            .map(toml::from_str)
+            .collect()
     }
 
     pub(crate) fn handles(&self, file: &Path) -> bool {
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn built_in_formatters_are_distinct_and_need_a_choice() {
-        let all = Formatter::built_in().unwrap();
+        let all = Formatter::built_in(None).unwrap();
         assert_eq!(BTreeSet::from_iter(all.iter().map(|row| &row.name)).len(), all.len());
         assert!(!all.iter().any(Formatter::is_unconditional));
     }
@@ -104,7 +104,7 @@ mod tests {
     fn rustfmt_gets_the_edition_that_a_crate_inherits() {
         let project = hookkit_testkit::Sandbox::bare();
         let file = project.write("a/src/lib.rs", "");
-        let all = Formatter::built_in().unwrap();
+        let all = Formatter::built_in(None).unwrap();
         let rustfmt = all.iter().find(|row| row.handles(&file)).unwrap();
         assert!(rustfmt.args(&file, &project.project).is_empty());
 

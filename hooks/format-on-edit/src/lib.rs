@@ -56,7 +56,7 @@ impl Hook for FormatOnEdit {
     }
 
     fn describe(context: &Context) -> anyhow::Result<Option<String>> {
-        let (formatters, root) = (context.config::<Config>()?.table()?, &context.project);
+        let (formatters, root) = (context.config::<Config>()?.table(None)?, &context.project);
         let files = hookkit_toolchain::sample_files(root).into_iter().map(|file| root.join(file));
         let names = BTreeSet::from_iter(files.filter_map(|file| {
             choose::choices(&formatters, &file, root).next().map(|it| it.formatter.name.clone())
