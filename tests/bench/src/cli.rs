@@ -55,6 +55,9 @@ pub fn commands(lab: &Lab) -> anyhow::Result<Vec<Case>> {
             trash();
         }),
         case("config"),
+        case("init --dry-run"),
+        case("run PreToolUse --command ls"),
+        case("new --list"),
         case("completions bash"),
     ])
 }

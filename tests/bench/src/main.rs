@@ -66,13 +66,15 @@ fn main() -> anyhow::Result<ExitCode> {
     for (name, group) in chosen {
         let lab = Lab::new(&binaries, args.replay.as_deref());
         let time = Duration::from_secs(args.seconds);
-        match group(&lab).and_then(|cases| measure::table(cases, time, &lab.temp)) {
+        let mut failures = Vec::new();
+        match group(&lab).and_then(|cases| measure::table(cases, time, &lab.temp, &mut failures)) {
             Ok(table) if table.is_empty() => {}
             Ok(table) => println!("### {name}\n\n{table}"),
-            Err(error) => {
-                eprintln!("{name}: {error:#}\n");
-                code = ExitCode::FAILURE;
-            }
+            Err(error) => failures.push(error),
+        }
+        for failure in failures {
+            eprintln!("{name}: {failure:#}\n");
+            code = ExitCode::FAILURE;
         }
     }
 

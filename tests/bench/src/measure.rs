@@ -11,14 +11,25 @@ use crate::case::Case;
 
 const FEWEST_ROUNDS: usize = 20;
 
-/// The table for `cases`; empty if there are none.
-pub fn table(mut cases: Vec<Case>, time: Duration, scratch: &Path) -> anyhow::Result<String> {
+/// The table for `cases`; empty if there are none. One that fails at once is left out, and added
+/// to `failures`.
+pub fn table(
+    mut cases: Vec<Case>,
+    time: Duration,
+    scratch: &Path,
+    failures: &mut Vec<anyhow::Error>,
+) -> anyhow::Result<String> {
+    let mut memory = Vec::new();
+    // This also warms the caches.
+    cases.retain_mut(|case| {
+        peak_memory(case, scratch)
+            .map(|peak| memory.push(peak))
+            .map_err(|error| failures.push(error))
+            .is_ok()
+    });
     let Some(most_inputs) = cases.iter().map(|case| case.inputs.len()).max() else {
         return Ok(String::new());
     };
-    // This also warms the caches.
-    let memory =
-        cases.iter_mut().map(|case| peak_memory(case, scratch)).collect::<Result<Vec<_>, _>>()?;
 
     let mut times = vec![Vec::new(); cases.len()];
     let mut order = Vec::from_iter(0..cases.len());
