@@ -8,6 +8,7 @@ mod round;
 mod run;
 mod runners;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use hookkit_hook::{Context, Hook, Trigger};
@@ -73,15 +74,14 @@ impl Hook for TestsOnStop {
 
     fn describe(context: &Context) -> anyhow::Result<Option<String>> {
         let config: Config = context.config()?;
-        let mut checks = Vec::from_iter(config.checks.iter().map(|it| format!("`{}`", it.command)));
-        if checks.is_empty() {
+        let mut commands = Vec::from_iter(config.checks.into_iter().map(|check| check.command));
+        if commands.is_empty() {
             let files = hookkit_toolchain::sample_files(&context.project);
             let found = plan::discover(&context.project, files.iter().map(Path::new));
-            checks.extend(found.iter().map(ToString::to_string));
+            commands.extend(found.into_iter().map(|check| check.command));
         }
-        let more = checks.len().saturating_sub(3);
-        checks.truncate(3);
-        checks.extend((more > 0).then(|| format!("and {more} more")));
+        let checks =
+            Vec::from_iter(BTreeSet::from_iter(commands.iter().map(|it| format!("`{it}`"))));
         Ok((!checks.is_empty()).then(|| format!("Runs {}", checks.join(", "))))
     }
 }
