@@ -6,10 +6,12 @@
 //! acceptable is for the guards to say.
 
 mod bash;
+mod cmd;
 mod effect;
 mod machine;
 pub mod paths;
 mod pattern;
+mod powershell;
 mod programs;
 mod search;
 mod wildcard;

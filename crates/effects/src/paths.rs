@@ -17,6 +17,26 @@ pub fn to_text(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text }
 }
 
+/// A folder at the root under which network shares are put, so that nothing ever opens them.
+pub(crate) const SHARES: &str = "$shares";
+
+/// A path from a Windows shell, with forward slashes and without the prefixes for devices.
+pub(crate) fn slashed(text: &str) -> String {
+    let path = text.replace('\\', "/");
+    let device = path.strip_prefix("//?/").or_else(|| path.strip_prefix("//./"));
+    let share = match device.map(|rest| (rest, rest.to_ascii_lowercase())) {
+        Some((rest, _)) if drive(rest).is_some() => return rest.to_owned(),
+        Some((rest, lower)) if lower.starts_with("unc/") => &rest["unc/".len()..],
+        Some((_, ref lower)) if let Some(number) = lower.strip_prefix("physicaldrive") => {
+            return format!("/dev/disk{number}");
+        }
+        _ if text.starts_with(r"\\") => &path[2..],
+        _ if path.eq_ignore_ascii_case("nul") => return "/dev/null".to_owned(),
+        _ => return path,
+    };
+    if cfg!(windows) { format!("//{share}") } else { format!("/{SHARES}/{share}") }
+}
+
 /// Whether `text` names the same place from any working folder.
 pub fn is_rooted(text: &str) -> bool {
     text.starts_with('/') || drive(text).is_some() || cfg!(windows) && text.starts_with('\\')
@@ -51,12 +71,7 @@ pub fn from_text(text: &str) -> PathBuf {
 /// The path that `text` spells, be it as Windows, Git Bash, Cygwin or WSL would.
 #[cfg(windows)]
 pub fn from_text(text: &str) -> PathBuf {
-    let text = text.replace('\\', "/");
-    let text = match text.strip_prefix("//?/").or_else(|| text.strip_prefix("//./")) {
-        Some(rest) if drive(rest).is_some() => rest.to_owned(),
-        Some(rest) if rest.starts_with("UNC/") => format!("/{}", &rest[3..]),
-        _ => text,
-    };
+    let text = slashed(text);
     let names: Vec<&str> = text.split('/').collect();
     let is_letter = |name: &str| name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic();
     let (root, names) = match names[..] {

@@ -69,7 +69,8 @@ impl Machine<'_> {
             Listing::Tree { root, walk, .. } => {
                 let mut found = Vec::new();
                 for root in machine.items(root)? {
-                    if machine.remote || machine.absolute(&root).contains(is_hole) {
+                    let whole = machine.absolute(&root);
+                    if machine.remote || whole.contains(is_hole) || whole.contains(paths::SHARES) {
                         found.push(format!("{root}/{}", super::UNKNOWN));
                     } else {
                         machine.walk(&root, &**walk, &mut found)?;

@@ -9,6 +9,7 @@ mod read;
 mod state;
 mod targets;
 mod variables;
+mod windows;
 
 use std::collections::{BTreeMap, HashSet};
 use std::mem::{replace, take};
@@ -19,7 +20,7 @@ use crate::{Action, Effect, Language, Sink, World, bash, paths};
 use disk::Made;
 pub(crate) use holes::{Hole, Origin, UNKNOWN, is_hole, is_known, starred};
 pub(crate) use listing::{Listing, Visit, Walk};
-pub(crate) use state::{Flow, State, Status, merge};
+pub(crate) use state::{Flow, State, Status, join, merge};
 
 pub(crate) struct Machine<'a> {
     pub world: &'a World<'a>,
@@ -86,9 +87,8 @@ impl<'a> Machine<'a> {
     pub fn run_code(&mut self, language: Language, code: &str) {
         self.subshell(|machine| match language {
             Language::Bash => machine.run_bash(code),
-            Language::PowerShell | Language::Cmd => {
-                machine.emit(Action::Unparsed { text: starred(code) })
-            }
+            Language::PowerShell => machine.run_powershell(code),
+            Language::Cmd => machine.run_cmd(code),
         });
     }
 
@@ -104,10 +104,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn push_effect(&mut self, action: Action) {
+    fn push_effect(&mut self, mut action: Action) {
+        let remote = windows::name_share(&mut action) || self.remote;
         let (part, script, kept) =
             (self.part.clone(), self.script.clone(), self.state.kept.clone());
-        self.effects.push(Effect { action, part, script, remote: self.remote, kept });
+        self.effects.push(Effect { action, part, script, remote, kept });
     }
 
     /// Counts work against the limits, and says whether to go on.

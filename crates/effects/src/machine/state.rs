@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{UNKNOWN, limits};
-use crate::Kept;
+use crate::{Kept, powershell};
 
 /// How the last command ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +71,8 @@ pub(crate) struct State {
     pub folders: Vec<String>,
     /// What the command has set. Anything else is looked up in the environment.
     pub variables: Rc<BTreeMap<String, Variable>>,
+    /// PowerShell's own variables, which hold more than text.
+    pub objects: Rc<BTreeMap<String, powershell::Value>>,
     /// `$0`, `$1` and so on.
     pub args: Vec<String>,
     /// Code to run when the shell exits.
@@ -117,6 +119,14 @@ impl State {
                 self.set(&name, UNKNOWN);
             }
         }
+        let objects = self.objects.iter().chain(&*other.objects);
+        let differing =
+            objects.filter(|(name, _)| self.objects.get(*name) != other.objects.get(*name));
+        for name in differing.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+            let either =
+                powershell::Value::either(self.objects.get(&name), other.objects.get(&name));
+            Rc::make_mut(&mut self.objects).insert(name, either);
+        }
         if self.cwd != other.cwd {
             self.cwd = UNKNOWN.into();
         }
@@ -133,6 +143,14 @@ impl State {
         self.ignores_gone |= other.ignores_gone;
         self.status = Status::Either;
     }
+}
+
+/// One state that stands for all of `states`.
+pub(crate) fn join(states: Vec<State>) -> Option<State> {
+    states.into_iter().reduce(|mut all, state| {
+        all.absorb(&state);
+        all
+    })
 }
 
 /// Joins states that differ only in their status, and keeps their number within the limit.

@@ -49,7 +49,7 @@ impl Machine<'_> {
     pub fn absolute(&self, path: &str) -> String {
         let anchored = path.starts_with(super::is_hole) || self.remote && path.starts_with('~');
         if anchored || paths::is_rooted(path) {
-            path.to_owned()
+            self.off_the_network(path)
         } else {
             format!("{}/{path}", self.state.cwd.trim_end_matches('/'))
         }

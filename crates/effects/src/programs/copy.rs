@@ -155,7 +155,12 @@ fn rsync(machine: &mut Machine<'_>, call: &Call<'_>) {
 }
 
 /// Deletes what `mirror` has and `origin` lacks.
-fn prune(machine: &mut Machine<'_>, origin: &Path, mirror: &Path, excluded: &[Wildcard]) {
+pub(super) fn prune(
+    machine: &mut Machine<'_>,
+    origin: &Path,
+    mirror: &Path,
+    excluded: &[Wildcard],
+) {
     let mut entries = walkdir::WalkDir::new(mirror).min_depth(1).into_iter();
     while machine.spend(1, 0)
         && let Some(entry) = entries.next()

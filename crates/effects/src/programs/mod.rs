@@ -14,12 +14,14 @@ mod packages;
 mod print;
 mod remote;
 mod shell;
+mod windows;
 mod wrapper;
 mod xargs;
 
 use crate::machine::{Machine, Origin, Status, UNKNOWN, is_known, starred};
 use crate::{Action, command_matches};
 pub(crate) use args::Args;
+pub(crate) use copy::Transfer;
 pub(crate) use print::unescape;
 pub use remote::DATABASE_CLIENTS;
 
@@ -49,6 +51,7 @@ const TABLES: &[&[Program]] = &[
     remote::PROGRAMS,
     inline::PROGRAMS,
     wrapper::PROGRAMS,
+    windows::PROGRAMS,
 ];
 
 /// Commands that print a credential, as patterns for [`command_matches`].
@@ -98,6 +101,7 @@ impl Machine<'_> {
         self.nested(|machine| match known {
             _ if wrapper::unwrap(machine, &call) => {}
             Some((_, program)) => program(machine, &call),
+            None if machine.run_batch_file(path, args) => {}
             None if path.contains('/') && machine.run_file(path, args) => {}
             None if QUIET.contains(&call.name) => {}
             None => machine.print(UNKNOWN),
@@ -117,7 +121,7 @@ impl Machine<'_> {
 }
 
 /// `/usr/bin/Python3.12.exe` is `python`, `mkfs.ext4` is `mkfs`, and `rimraf@5` is `rimraf`.
-fn program_name(path: &str) -> String {
+pub(crate) fn program_name(path: &str) -> String {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
     let file = file.split('@').next().unwrap_or_default();
     let name =

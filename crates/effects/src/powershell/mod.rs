@@ -1,0 +1,99 @@
+//! The PowerShell front end: `parse` builds an `ast`, `flow` follows each path through it,
+//! `evaluate` turns expressions into each `value`, and `call` runs functions, `cmdlets` and programs.
+
+mod ast;
+mod binding;
+mod call;
+mod cmdlets;
+mod dotnet;
+mod evaluate;
+mod flow;
+mod members;
+mod operators;
+mod parse;
+pub(crate) mod query;
+mod value;
+mod variables;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+use std::rc::Rc;
+
+use crate::Action;
+use crate::machine::{Machine, starred};
+use ast::{Argument, Block};
+pub(crate) use value::Value;
+
+/// One PowerShell process. Its variables are in the machine's state, since they differ by path.
+struct Shell<'s, 'a> {
+    machine: &'s mut Machine<'a>,
+    session: &'s mut Session,
+}
+
+#[derive(Default)]
+struct Session {
+    functions: BTreeMap<String, Rc<Block>>,
+    aliases: BTreeMap<String, String>,
+    /// Variables that outlive the function that sets them.
+    shared: BTreeSet<String>,
+    /// The functions and script blocks in progress.
+    running: Vec<Rc<Block>>,
+    /// What has been written to the current pipeline.
+    output: Vec<Value>,
+    /// How many loops over a listing there have been.
+    turns: usize,
+}
+
+impl Machine<'_> {
+    /// Runs PowerShell code, as a script with the arguments in the current state.
+    pub(crate) fn run_powershell(&mut self, code: &str) {
+        self.state.objects = Rc::default();
+        self.state.exit_on_error = false;
+        let (input, args) = (Value::lines(&take(&mut self.stdin)), take(&mut self.state.args));
+        let args = args.into_iter().skip(1).map(Argument::from_word).collect();
+        let mut shell = Shell { machine: self, session: &mut Session::default() };
+        if let Some(script) = shell.parse(code) {
+            shell.invoke(&script, args, input, true);
+        }
+        let output = Value::collected(take(&mut shell.session.output));
+        let text = shell.printed(&output);
+        self.print(&text);
+    }
+}
+
+impl Shell<'_, '_> {
+    fn parse(&mut self, code: &str) -> Option<Rc<Block>> {
+        let code = self.machine.spelled_out(code);
+        if !self.machine.spend(20 + code.len() / 16, code.len()) {
+            return None;
+        }
+        match parse::parse(&code) {
+            Ok(script) => return Some(script.into()),
+            Err(parse::Error::Syntax) => {
+                self.machine.emit(Action::Unparsed { text: starred(&code) })
+            }
+            Err(parse::Error::TooDeep) => self.machine.give_up("it is nested too deeply"),
+            Err(parse::Error::TooLong) => self.machine.give_up("it is too long"),
+        }
+        None
+    }
+
+    /// Runs `work` one level deeper, unless that is past the limit.
+    fn nested<T: Default>(&mut self, work: impl FnOnce(&mut Shell<'_, '_>) -> T) -> T {
+        let session = &mut *self.session;
+        self.machine.nested(|machine| work(&mut Shell { machine, session }))
+    }
+
+    fn write(&mut self, value: Value) {
+        let values = value.elements();
+        if self.machine.spend(values.len(), 0) {
+            self.session.output.extend(values);
+        }
+    }
+
+    /// Shows a value to whoever runs the command, outside any pipeline.
+    fn show(&mut self, value: &Value) {
+        let text = self.printed(value);
+        self.machine.stderr += &text;
+    }
+}
