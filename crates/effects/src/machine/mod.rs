@@ -21,6 +21,7 @@ use disk::Made;
 pub(crate) use holes::{Hole, Origin, UNKNOWN, is_hole, is_known, starred};
 pub(crate) use listing::{Listing, Visit, Walk};
 pub(crate) use state::{Flow, State, Status, join, merge};
+pub(crate) use windows::from_utf16;
 
 pub(crate) struct Machine<'a> {
     pub world: &'a World<'a>,

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Hole, Machine, Made, Origin, UNKNOWN, is_known, limits};
+use super::{Hole, Machine, Made, Origin, UNKNOWN, from_utf16, is_known, limits};
 use crate::{Target, paths};
 
 impl Machine<'_> {
@@ -33,7 +33,11 @@ impl Machine<'_> {
             _ => paths::from_text(&self.absolute(arg)),
         };
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= limits::SCRIPT_BYTES)?;
-        let text = String::from_utf8_lossy(&fs::read(path).ok()?).into_owned();
+        let text = match &fs::read(path).ok()?[..] {
+            // Windows PowerShell saves files this way.
+            [0xff, 0xfe, rest @ ..] => from_utf16(rest),
+            bytes => String::from_utf8_lossy(bytes).into_owned(),
+        };
         Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
     }
 

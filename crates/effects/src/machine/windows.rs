@@ -72,6 +72,11 @@ impl Machine<'_> {
     }
 }
 
+pub(crate) fn from_utf16(bytes: &[u8]) -> String {
+    let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+    String::from_utf16_lossy(&units)
+}
+
 /// Gives a stand-in for a share its name back. Returns whether `action` happens on one.
 pub(super) fn name_share(action: &mut Action) -> bool {
     let (Action::Delete { target, .. }

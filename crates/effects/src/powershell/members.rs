@@ -50,7 +50,9 @@ impl Shell<'_, '_> {
         match value {
             Value::Null => Value::Null,
             Value::Type(owner) => self.static_member(&owner, name, &[]),
-            Value::Table(ref entries) if let Some(entry) = entries.iter().find(|at| at.0 == name) => {
+            Value::Table(ref entries)
+                if let Some(entry) = entries.iter().find(|at| at.0 == name) =>
+            {
                 entry.1.clone()
             }
             Value::List(values) if name == "count" || name == "length" => {

@@ -6,7 +6,7 @@ use base64::Engine;
 
 use super::copy::{Transfer, prune};
 use super::{Args, Call, Program, shell};
-use crate::machine::{Machine, UNKNOWN};
+use crate::machine::{Machine, UNKNOWN, from_utf16};
 use crate::{Certainty, Language, Wildcard, cmd, paths};
 
 pub(super) const PROGRAMS: &[Program] = &[
@@ -82,9 +82,7 @@ fn powershell(machine: &mut Machine<'_>, call: &Call<'_>) {
 
 /// `-EncodedCommand` is Base64 of UTF-16.
 fn decode(text: &str) -> Option<String> {
-    let bytes = base64::prelude::BASE64_STANDARD.decode(text.trim()).ok()?;
-    let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    Some(String::from_utf16_lossy(&units))
+    Some(from_utf16(&base64::prelude::BASE64_STANDARD.decode(text.trim()).ok()?))
 }
 
 /// A quote inside an argument gets a backslash, which cmd does not take for an escape. Git Bash
