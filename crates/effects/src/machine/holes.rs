@@ -86,8 +86,13 @@ impl Machine<'_> {
 
     /// Unknown text that is made from `text`, and so still shows what that shows.
     pub fn derived(&mut self, text: &str) -> String {
-        let holes = self.holes_in(text).into_iter().map(|hole| Hole { altered: true, ..hole });
-        holes.map(|hole| self.add_hole(hole)).chain([UNKNOWN.to_owned()]).collect()
+        let mut seen = std::collections::BTreeSet::new();
+        let altered = |character: char| match self.hole_at(character)?.clone() {
+            Hole { altered: true, .. } => Some(character.into()),
+            hole => Some(self.add_hole(Hole { altered: true, ..hole })),
+        };
+        let holes = text.chars().filter(|&character| is_hole(character) && seen.insert(character));
+        holes.filter_map(altered).chain([UNKNOWN.to_owned()]).collect()
     }
 
     /// The lines of `text` that `search` selects.

@@ -78,6 +78,7 @@ impl Shell<'_, '_> {
             Node::Leave(keyword, value) => self.leave(keyword, value),
             expression => {
                 let value = self.evaluate(expression);
+                self.machine.state.status = Status::Either;
                 self.write(value);
             }
         }

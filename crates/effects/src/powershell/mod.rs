@@ -34,6 +34,8 @@ struct Shell<'s, 'a> {
 struct Session {
     functions: BTreeMap<String, Rc<Block>>,
     aliases: BTreeMap<String, String>,
+    /// The hole for each variable that has been read without being set.
+    unset: BTreeMap<String, String>,
     /// Variables that outlive the function that sets them.
     shared: BTreeSet<String>,
     /// The functions and script blocks in progress.

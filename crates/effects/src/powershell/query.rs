@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::operators::compare;
 use super::value::Value;
 use crate::machine::{Machine, Origin, Status, UNKNOWN, Visit, Walk};
-use crate::{Search, Wildcard, paths};
+use crate::{Scan, Search, Wildcard, paths};
 
 /// The `root` of the environment's entries.
 pub(super) const ENVIRONMENT: &str = "env:";
@@ -119,6 +119,26 @@ impl Query {
         let mut both = self.clone();
         both.tests.retain(|test| other.tests.contains(test));
         (Self { tests: other.tests.clone(), ..self.clone() } == *other).then_some(both)
+    }
+
+    /// The same files as a search of a whole tree, which is far cheaper to judge than a list.
+    pub fn scan(&self) -> Option<Scan> {
+        let mut scan = Scan { skips_hidden: !self.hidden && !cfg!(windows), ..Scan::default() };
+        for test in self.tests.iter().filter(|test| **test != Test::is_folder(false)) {
+            match test {
+                Test::Any(tests) if scan.include.is_empty() => {
+                    let pattern = |test: &Rc<Test>| match &**test {
+                        Test::Compare(name, like, text) if name == "name" && like == "like" => {
+                            text.known()
+                        }
+                        _ => None,
+                    };
+                    scan.include = tests.iter().map(pattern).collect::<Option<_>>()?;
+                }
+                _ => return None,
+            }
+        }
+        (self.min_depth == 1 && self.max_depth == usize::MAX).then_some(scan)
     }
 
     /// Text that stands for the entries.

@@ -74,7 +74,10 @@ impl Shell<'_, '_> {
             ("pscommandpath", Some(script)) => Value::Text(script),
             ("psscriptroot", Some(script)) => super::query::path_property(&script, "directoryname"),
             _ if READ_ONLY.contains(&name) || UNFORESEEABLE.contains(&name) => Value::unknown(),
-            _ => Value::Text(self.machine.hole(Origin::Unset(format!("${name}")))),
+            _ => {
+                let hole = || self.machine.hole(Origin::Unset(format!("${name}")));
+                Value::Text(self.session.unset.entry(name.into()).or_insert_with(hole).clone())
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::items::list_provider;
 use super::locations::provider;
 use super::{Bound, Cmdlet, Shell, Value};
-use crate::machine::{UNKNOWN, is_known};
+use crate::machine::{Origin, UNKNOWN, is_known};
 use crate::{Search, Sink, Syntax, WriteMode};
 
 const NAMED: &str = "literalpath|lp|pspath filter include exclude encoding stream";
@@ -137,22 +137,32 @@ fn select_string(shell: &mut Shell<'_, '_>, bound: &Bound) {
         context: bound.has("context"),
         ..Search::default()
     };
-    // Files in the pipeline are searched, and anything else is itself the text.
-    let is_file = |value: &Value| match value {
-        Value::Entries(query) => query.property.is_none() && provider(&query.root).is_none(),
-        other => matches!(other, Value::Item(_)),
-    };
-    let (files, text): (Vec<_>, Vec<_>) =
-        bound.or_input("inputobject").elements().into_iter().partition(is_file);
-    let mut files = shell.paths(&Value::collected(files), false);
+    let mut text: String = bound
+        .or_input("inputobject")
+        .elements()
+        .iter()
+        .map(|value| searched(shell, value) + "\n")
+        .collect();
     if bound.has("path") || bound.has("literalpath") {
-        files.extend(shell.chosen(bound));
+        text.extend(shell.chosen(bound).iter().map(|file| shell.machine.read(file) + "\n"));
     }
-    let mut text = shell.printed(&Value::collected(text));
-    text.extend(files.iter().map(|file| shell.machine.read(file) + "\n"));
     let found =
         if bound.is_on("quiet") { UNKNOWN.into() } else { shell.machine.filtered(&text, &search) };
     shell.write(Value::lines(&found));
+}
+
+/// Files in a pipeline are searched, and anything else is itself the text.
+fn searched(shell: &mut Shell<'_, '_>, value: &Value) -> String {
+    let text = shell.text(value);
+    match value {
+        Value::Entries(query) if query.property.is_none() && provider(&query.root).is_none() => {
+            let (cwd, scan) = (shell.machine.state.cwd.clone(), query.scan());
+            let path = if scan.is_some() { query.root.clone() } else { text };
+            shell.machine.hole(Origin::File { cwd, path, scan })
+        }
+        Value::Item(path) => shell.machine.read(path),
+        _ => text,
+    }
 }
 
 /// The request is put as curl would have it.

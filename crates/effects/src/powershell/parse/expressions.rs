@@ -106,6 +106,7 @@ impl Parser<'_> {
             }
             self.rest = start;
             let value = self.access()?;
+            self.skip_blanks();
             return Ok(match self.increment() {
                 Some(sign) => update(value, sign, Node::Number(1)),
                 None => value,

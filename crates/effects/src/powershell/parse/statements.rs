@@ -99,7 +99,11 @@ impl Parser<'_> {
             "switch" => self.switch(),
             "try" => self.attempt(),
             "function" | "filter" => self.function(),
-            "class" | "enum" => Err(Error::Syntax),
+            "class" => Err(Error::Syntax),
+            "enum" => {
+                self.take_while(|next| next != '}');
+                self.expect("}").map(|()| always(Vec::new()))
+            }
             "trap" => self.handler().map(|body| Node::Try(Vec::new(), vec![body], Vec::new())),
             "begin" | "process" | "end" | "clean" if self.expect("{").is_ok() => {
                 let body = self.statements()?;
