@@ -147,3 +147,48 @@ fn true_case(path: PathBuf) -> PathBuf {
         folder.join(alike.max_by_key(|at| at == name).as_deref().unwrap_or(name))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_drive_is_one_path() {
+        let plain = from_text("Q:/work/app");
+        for text in [r"q:\work\app", r"\\?\Q:\work\app", r"\\.\q:\work\app", "/q/work/app"] {
+            assert_eq!(from_text(&slashed(text)), plain, "{text}");
+        }
+    }
+
+    #[test]
+    fn devices_have_their_unix_names() {
+        assert_eq!(slashed("NUL"), "/dev/null");
+        assert_eq!(slashed(r"\\.\PhysicalDrive1"), "/dev/disk1");
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn windows_drops_streams_and_trailing_dots() {
+        for text in [
+            "/mnt/q/work/.env",
+            "/cygdrive/q/work/.env",
+            r"Q:\work.\.env. ",
+            r"Q:\work\.env::$DATA",
+            r"Q:\work\.env:stream",
+        ] {
+            assert_eq!(from_text(text), Path::new(r"Q:\work\.env"), "{text}");
+        }
+        assert_eq!(from_text(r"\\?\UNC\nas\share\a"), Path::new(r"\\nas\share\a"));
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn letter_case_does_not_make_another_folder() {
+        let folder = tempfile::tempdir().expect("there is a temp folder");
+        fs::create_dir(folder.path().join("Work")).expect("it can be written");
+        assert_eq!(
+            physical(&folder.path().join("WORK/new")),
+            physical(&folder.path().join("Work/new"))
+        );
+    }
+}

@@ -50,6 +50,14 @@ impl Machine<'_> {
         let anchored = path.starts_with(super::is_hole) || self.remote && path.starts_with('~');
         if anchored || paths::is_rooted(path) {
             self.off_the_network(path)
+        } else if let [letter, b':', ..] = path.as_bytes()
+            && cfg!(windows)
+            && letter.is_ascii_alphabetic()
+        {
+            // `D:name` is in the working folder of drive D, which for another drive is its root.
+            let (drive, name) = path.split_at(2);
+            let is_current = self.state.cwd.to_lowercase().starts_with(&drive.to_lowercase());
+            format!("{}/{name}", if is_current { &self.state.cwd } else { drive })
         } else {
             format!("{}/{path}", self.state.cwd.trim_end_matches('/'))
         }
