@@ -169,6 +169,20 @@ def test_conditions_on_files(lab, claude, event, rule, fires):
     assert (bool(report["handlers"]), (lab.project / "fired").exists()) == (fires, fires)
 
 
+def test_a_subfolder_with_settings_of_its_own(lab, claude):
+    files = [
+        f"{folder}.claude/settings{kind}.json" for folder in ("", "sub/") for kind in ("", ".local")
+    ]
+    for file in files:
+        register(lab, "Stop", {"command": f"echo {file} >> {lab.temp}/fired"}, file=file)
+    fired = lab.temp / "fired"
+    claude.run(say("done"), cwd="sub")
+    assert sorted(fired.read_text().split()) == files[1:]
+    fired.unlink()
+    lab.run("hookkit", "run", "Stop", cwd="sub")
+    assert sorted(fired.read_text().split()) == files[1:]
+
+
 def test_a_deny_outranks_an_allow(lab, claude):
     register(lab, "PreToolUse", prints(DENY), prints(verdict("allow")))
     assert both_block(lab, claude) == (BLOCKED, BLOCKED)

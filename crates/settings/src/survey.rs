@@ -13,7 +13,7 @@ use crate::registered::Registered;
 pub struct Survey {
     /// The host.
     pub host: &'static Host,
-    /// The project's root.
+    /// The folder that the host starts in.
     pub project: PathBuf,
     /// The files that exist. Among settings, a later one overrides an earlier one.
     pub sources: Vec<Source>,
@@ -51,7 +51,7 @@ pub enum Origin {
 }
 
 impl Survey {
-    /// Reads what `host` would, started at the root of `project`.
+    /// Reads what `host` would, started in the folder `project`.
     pub fn take(host: &'static Host, project: &Path) -> Self {
         let mut survey =
             Self { host, project: project.to_owned(), sources: Vec::new(), unreadable: Vec::new() };
@@ -62,6 +62,9 @@ impl Survey {
                 _ => vec![path],
             };
             paths.into_iter().for_each(|path| survey.add(Origin::Own(scope), path));
+        }
+        if let Some(path) = host.path(Scope::Local, hookkit_places::project_root(project)) {
+            survey.add(Origin::Own(Scope::Local), path);
         }
         for &scope in host.borrows {
             CLAUDE

@@ -18,7 +18,7 @@ use hookkit_settings::Survey;
 use serde_json::json;
 
 use crate::screen::{self, count, say, short};
-use crate::setup::{HostArg, hook_of, project_root};
+use crate::setup::{HostArg, hook_of, survey};
 use finding::{Finding, Severity};
 use program::Program;
 
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let survey = Survey::take(args.host.host, &project_root()?);
+    let survey = survey(args.host.host)?;
     let mut findings = files::check(&survey);
     findings.extend(handlers(&survey));
     findings.extend(doubles::check(&survey));

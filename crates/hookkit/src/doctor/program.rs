@@ -17,6 +17,9 @@ const BUILTINS: &str = ". : [ [[ { ( ! alias case cd command declare echo eval e
 const INTERPRETERS: &str =
     "bash bun deno node perl php powershell pwsh py python python3 ruby sh tsx uv zsh";
 const SCRIPTS: &str = "bash cjs js mjs php pl ps1 py rb sh ts zsh";
+/// Options after which an interpreter gets code, or looks for its script in another folder.
+const NO_SCRIPT_HERE: &str =
+    "-c -lc -e -m -Command -command -C --cwd --directory -WorkingDirectory";
 /// How much of a script is read.
 const SCRIPT_BYTES: u64 = 256 << 10;
 
@@ -26,8 +29,8 @@ pub struct Program {
     start: Option<Named>,
     /// The file that `start` interprets.
     script: Option<Named>,
-    /// Whether the line goes on to something else if that command fails.
-    has_fallback: bool,
+    /// Whether the hook may work even though that command seems unable to start.
+    in_doubt: bool,
     /// The text of the script, or of the program if it is one.
     pub text: String,
 }
@@ -41,60 +44,22 @@ struct Named {
 
 impl Program {
     pub fn of(launch: &Launch, survey: &Survey, source: &Source) -> Self {
-        let (variables, through_shell) =
-            (survey.variables(source), matches!(launch, Launch::Line(..)));
-        let own_path =
-            survey.settings().any(|source| source.contents.json["env"]["PATH"].is_string());
-        let resolve = |word: &String, searched: bool| {
-            let mut text = expand(word, &variables);
-            if through_shell {
-                text = variables.iter().fold(text, |text, (name, value)| {
-                    text.replace(&format!("${name}"), &value.to_string_lossy())
-                });
-                text = ["$HOME", "${HOME}"]
-                    .iter()
-                    .find_map(|home| text.strip_prefix(home))
-                    .map_or(text.clone(), |rest| format!("~{rest}"));
-                if !launch.is_plain()
-                    && text.contains(['$', '`', '*', '?', '(', ';', '|', '&', '<', '>', '%'])
-                {
-                    return None;
-                }
-            }
-            let named = if through_shell {
-                hookkit_places::expand_tilde(text.as_ref())
-            } else {
-                text.into()
-            };
-            let bare = searched && named.components().count() == 1;
-            let path = match bare {
-                true if own_path => return None,
-                true => which::which(&named).ok(),
-                false => Some(survey.project.join(&named)),
-            };
-            Some(Named { word: word.clone(), path, relative: !bare && !named.has_root() })
-        };
-
         let words = first_command(launch);
-        let Some(first) = words.first().filter(|first| !through_shell || is_program(first)) else {
-            return Self::default();
-        };
-        let stem = Path::new(first).file_stem().unwrap_or_default().to_string_lossy();
-        let arguments = words[1..]
-            .iter()
-            .take_while(|word| !["-c", "-e", "-m", "-Command"].contains(&word.as_str()));
-        let script = arguments.filter(|_| listed(INTERPRETERS, &stem)).find(|word| {
-            !word.starts_with('-')
-                && word.rsplit_once('.').is_some_and(|(_, end)| listed(SCRIPTS, end))
-        });
-        let (start, script) = (
-            resolve(first, true),
-            script.and_then(|word| resolve(&word.replace('\\', "/"), false)),
-        );
+        let Some(first) = words.first() else { return Self::default() };
+        let find = |word: &str, searched| Named::find(word, searched, launch, survey, source);
+        let start = find(first, true);
+        let script = script_of(&words).and_then(|word| find(&word.replace('\\', "/"), false));
         let own_file = start.as_ref().filter(|_| first.contains(['/', '\\']));
         let text = script.as_ref().or(own_file).and_then(|file| read_script(file.path.as_ref()?));
         let has_fallback = !launch.is_plain() && launch.to_string().contains("||");
-        Self { start, script, has_fallback, text: text.unwrap_or_default() }
+        // Git Bash has a PATH and a root folder of its own.
+        let in_git_bash = cfg!(windows) && matches!(launch, Launch::Line(Shell::Bash, _));
+        Self {
+            start,
+            script,
+            in_doubt: has_fallback || in_git_bash,
+            text: text.unwrap_or_default(),
+        }
     }
 
     /// The program's file, if it is known and exists.
@@ -112,7 +77,7 @@ impl Program {
         } else {
             "the hook cannot start, and so does nothing"
         };
-        let severity = if self.has_fallback { Warning } else { Error };
+        let severity = if self.in_doubt { Warning } else { Error };
         let obstacle = self
             .obstacle()
             .map(|(code, problem, fix)| severity.finding(code, problem, effect, fix));
@@ -193,20 +158,64 @@ impl Program {
     }
 }
 
-fn first_command(launch: &Launch) -> Vec<String> {
-    let words = launch.words().unwrap_or_default();
-    match launch {
-        Launch::Exec(_) => words,
-        Launch::Line(Shell::PowerShell, _) if !launch.is_plain() => Vec::new(),
-        Launch::Line(..) => words
-            .into_iter()
-            .take_while(|word| !["&&", "||", "|", ";", "&"].contains(&word.as_str()))
-            .collect(),
+impl Named {
+    /// `None` if only running the command would tell. A `searched` bare name is looked up on PATH.
+    fn find(
+        word: &str,
+        searched: bool,
+        launch: &Launch,
+        survey: &Survey,
+        source: &Source,
+    ) -> Option<Self> {
+        let variables = survey.variables(source);
+        let mut text = expand(word, &variables);
+        let named = if launch.is_plain() {
+            let filled_in_by_host = source.plugin_root().is_some() && text.contains("${");
+            (!filled_in_by_host).then(|| PathBuf::from(text))?
+        } else {
+            for (name, value) in &variables {
+                text = text.replace(&format!("${name}"), &value.to_string_lossy());
+            }
+            text = text.replace("${HOME}", "~").replace("$HOME", "~");
+            let unknowable = text.contains(['$', '`', '*', '?', '(', ';', '|', '&', '<', '>', '%']);
+            (!unknowable).then(|| hookkit_places::expand_tilde(text.as_ref()))?
+        };
+        let bare = searched && named.components().count() == 1;
+        let sets_path = |source: &Source| source.contents.json["env"]["PATH"].is_string();
+        let path = match bare {
+            true if survey.settings().any(sets_path) => return None,
+            true => which::which(&named).ok(),
+            false => Some(survey.project.join(&named)),
+        };
+        Some(Self { word: word.to_owned(), path, relative: !bare && !named.has_root() })
     }
 }
 
-fn is_program(word: &str) -> bool {
-    !listed(BUILTINS, word) && !word.contains('=')
+/// The words of the first command; empty unless that starts a program.
+fn first_command(launch: &Launch) -> Vec<String> {
+    let words = launch.words().unwrap_or_default();
+    let is_program = |word: &String| !listed(BUILTINS, word) && !word.contains('=');
+    match launch {
+        Launch::Exec(_) => words,
+        Launch::Line(Shell::PowerShell, _) if !launch.is_plain() => Vec::new(),
+        Launch::Line(..) if !words.first().is_some_and(is_program) => Vec::new(),
+        Launch::Line(..) => {
+            words.into_iter().take_while(|word| !listed("&& || | ; &", word)).collect()
+        }
+    }
+}
+
+/// The argument that an interpreter takes for its script.
+fn script_of(words: &[String]) -> Option<&String> {
+    let (program, arguments) = words.split_first()?;
+    let name = Path::new(program).file_stem()?.to_str()?;
+    let ends_search = |word: &str| listed(NO_SCRIPT_HERE, word.split('=').next().unwrap_or(word));
+    let is_script = |word: &&String| {
+        let ending = word.rsplit_once('.').map_or("", |(_, ending)| ending);
+        listed(SCRIPTS, ending) && !word.starts_with('-') && !word.contains("://")
+    };
+    let mut arguments = arguments.iter().take_while(|word| !ends_search(word));
+    arguments.find(is_script).filter(|_| listed(INTERPRETERS, name))
 }
 
 fn listed(list: &str, word: &str) -> bool {

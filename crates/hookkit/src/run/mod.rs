@@ -9,11 +9,11 @@ mod select;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use hookkit_settings::{CLAUDE, Survey};
+use hookkit_settings::CLAUDE;
 use serde::Serialize;
 
 use crate::screen::{self, brief, say, short};
-use crate::setup::{canary, project_root};
+use crate::setup::{canary, survey};
 use handler::Handler;
 use reply::{Outcome, Reading};
 
@@ -56,7 +56,7 @@ struct Answer {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let survey = Survey::take(&CLAUDE, &project_root()?);
+    let survey = survey(&CLAUDE)?;
     let event = args.event.build()?;
     let mut ignored_files = Vec::new();
     let handlers = if args.program.is_empty() {

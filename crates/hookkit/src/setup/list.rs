@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use hookkit_settings::Survey;
+use hookkit_settings::Source;
 use serde_json::json;
 
-use super::{HostArg, obstacle, project_root, runs};
+use super::{HostArg, obstacle, runs, survey};
 use crate::hooks;
 use crate::screen::{self, say};
 
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let survey = Survey::take(args.host.host, &project_root()?);
+    let survey = survey(args.host.host)?;
     let (mut rows, mut objects) = (Vec::new(), Vec::new());
     for hook in hooks::ALL {
         let ours = survey.in_force().filter(|(_, handler)| runs(hook)(handler));
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     rows.insert(0, ("HOOK", "INSTALLED".to_owned(), "WHAT IT DOES"));
     let width = rows.iter().map(|row| row.1.len()).max().unwrap_or_default();
     rows.iter().for_each(|(name, state, summary)| say!("{name:16}{state:width$}  {summary}"));
-    let off = |source: &hookkit_settings::Source| {
+    let off = |source: &Source| {
         source.contents.fatal().is_some() || survey.switched_off(&source.origin).is_some()
     };
     if !survey.unreadable.is_empty() || survey.sources.iter().any(off) {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Context as _;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hookkit_hook::Manifest;
-use hookkit_settings::{HOSTS, Host, Registered, Scope, SettingsFile};
+use hookkit_settings::{HOSTS, Host, Registered, Scope, SettingsFile, Survey};
 
 use crate::hooks;
 
@@ -91,6 +91,14 @@ pub fn working_folder() -> anyhow::Result<PathBuf> {
 /// The root of the project that holds the working folder.
 pub fn project_root() -> anyhow::Result<PathBuf> {
     Ok(hookkit_places::project_root(&working_folder()?).to_owned())
+}
+
+/// What a host loads here: a subfolder's own settings if it has any, and else the project's.
+pub fn survey(host: &'static Host) -> anyhow::Result<Survey> {
+    let here = working_folder()?;
+    let has_own =
+        !host.looks_upward && host.path(Scope::Project, &here).is_some_and(|file| file.exists());
+    Ok(Survey::take(host, if has_own { &here } else { hookkit_places::project_root(&here) }))
 }
 
 /// Which of our hooks a handler runs, if it runs one and nothing else.

@@ -76,6 +76,7 @@ fn commands() {
         ("PreToolUse", "test -f x || exit 2", ""),
         ("Stop", "test -f x || exit 2", "stop-loop"),
         ("Stop", "no-such-program --now", "missing-program"),
+        ("Stop", "\"$PYTHON\" gone.py", ""),
         ("Stop", "A=1 no-such-program", ""),
         ("Stop", "\"$CLAUDE_PROJECT_DIR\"/gone.sh", "missing-program"),
         ("Stop", "~/gone.sh", "missing-program personal-path"),
