@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Size;
 
-const RAISE: &str = "raise `max_mb` under [undo] in your own hookkit config.toml";
+const RAISE: &str = "raise `max-mb` under [undo] in your own hookkit config.toml";
 
 /// Why a save or a restore did not happen.
 #[derive(Debug, thiserror::Error)]

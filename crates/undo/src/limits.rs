@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// The undo store's limits. All projects share the store, so only the user's own config sets them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
     /// How many days a saved copy is kept.
     pub days: NonZeroU32,

@@ -31,13 +31,19 @@ struct Change<'a> {
     occupant: Option<Metadata>,
 }
 
+struct Plan<'a> {
+    changes: Vec<Change<'a>>,
+    /// The saved folders that are still there.
+    standing: Vec<&'a Item>,
+}
+
 impl Store {
     /// Restores an entry, which stays in the store. Files added to its folders since are left alone.
     pub fn restore(&self, id: u64) -> Result<Restored, Error> {
         let mut ledger = Ledger::lock(&self.root)?;
         let file = self.find(id)?;
         let (entry, items) = file.read()?;
-        let changes = plan(&items)?;
+        let Plan { changes, standing } = plan(&items)?;
 
         let occupied = changes.iter().filter(|change| change.occupant.is_some());
         let save = Save {
@@ -52,11 +58,14 @@ impl Store {
             found => self.keep(&mut ledger, &save, found, Some(id))?,
         };
 
-        let folders = || items.iter().filter(|item| matches!(item.node, Node::Folder));
-        for folder in folders().filter(|folder| folder.access.mode & 0o700 != 0o700) {
+        for folder in &standing {
             // If it cannot be opened up, the files that go in it will say so.
-            let _ = set_folder(&folder.path, Access { mode: 0o700, ..folder.access });
+            let _ = set_folder(
+                &folder.path,
+                Access { mode: 0o700 | folder.access.mode, ..folder.access },
+            );
         }
+        let mut folders = standing;
         let (mut changed, mut failures, mut blocked) = (Vec::new(), Vec::new(), None);
         for change in &changes {
             let path = &change.item.path;
@@ -64,14 +73,17 @@ impl Store {
                 continue;
             }
             match self.apply(change) {
-                Ok(()) => changed.push(path.clone()),
+                Ok(()) => {
+                    changed.push(path.clone());
+                    folders.extend(matches!(change.item.node, Node::Folder).then_some(change.item));
+                }
                 Err(error) => {
                     failures.push(error);
                     blocked = Some(path);
                 }
             }
         }
-        for folder in folders().rev() {
+        for folder in folders.iter().rev() {
             failures.extend(set_folder(&folder.path, folder.access).at(&folder.path).err());
         }
         if failures.is_empty() {
@@ -108,8 +120,8 @@ impl Store {
     }
 }
 
-fn plan(items: &[Item]) -> Result<Vec<Change<'_>>, Error> {
-    let (mut changes, mut new_folder) = (Vec::new(), None);
+fn plan(items: &[Item]) -> Result<Plan<'_>, Error> {
+    let (mut changes, mut standing, mut new_folder) = (Vec::new(), Vec::new(), None);
     for item in items {
         // A link that now stands in a folder's place must not be looked through.
         if new_folder.is_some_and(|folder| item.path.starts_with(folder)) {
@@ -120,9 +132,11 @@ fn plan(items: &[Item]) -> Result<Vec<Change<'_>>, Error> {
         if !occupant.as_ref().is_some_and(|occupant| is_as_saved(item, occupant)) {
             new_folder = Some(&item.path);
             changes.push(Change { item, occupant });
+        } else if let Node::Folder = item.node {
+            standing.push(item);
         }
     }
-    Ok(changes)
+    Ok(Plan { changes, standing })
 }
 
 fn is_as_saved(item: &Item, now: &Metadata) -> bool {

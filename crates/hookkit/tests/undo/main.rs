@@ -124,15 +124,15 @@ fn failures_are_named() {
 #[test]
 fn only_the_user_sets_the_limits() {
     let file = |text: &str| Some(File { path: "config".into(), text: text.to_owned() });
-    let (user, project) = (file("[undo]\ndays = 30"), file("[undo]\ndays = 1\nmax_mb = 1"));
+    let (user, project) = (file("[undo]\ndays = 30"), file("[undo]\ndays = 1\nmax-mb = 1"));
     let limits: Limits = Config { user, project }.get().unwrap();
     assert_eq!((limits.days.get(), limits.max_mb.get()), (30, 1000));
 
     let sandbox = project_with_big_overwrite();
-    sandbox.user_config("[undo]\nmax_mb = 1");
-    assert!(undo(&sandbox, &[]).stderr.contains("raise `max_mb`"));
+    sandbox.user_config("[undo]\nmax-mb = 1");
+    assert!(undo(&sandbox, &[]).stderr.contains("raise `max-mb`"));
     sandbox.user_config("");
-    sandbox.write("hookkit.toml", "[undo]\nmax_mb = 1");
+    sandbox.write("hookkit.toml", "[undo]\nmax-mb = 1");
     undo(&sandbox, &[]).success();
 }
 

@@ -50,13 +50,19 @@ fn modes_links_and_odd_names_come_back() {
 fn a_link_in_a_folders_place_is_replaced_and_not_followed() {
     let scratch = Scratch::new();
     scratch.write("src/file", "saved");
+    let (ours, theirs) = (scratch.project.join("src/sealed"), scratch.project.join("other/sealed"));
+    fs::create_dir(&ours).unwrap();
+    chmod(&ours, 0o500);
     let id = scratch.save(Kind::Delete, "src");
     fs::remove_dir_all(scratch.project.join("src")).unwrap();
     scratch.write("other/file", "not ours");
+    fs::create_dir(&theirs).unwrap();
+    chmod(&theirs, 0o755);
     symlink("other", scratch.project.join("src")).unwrap();
 
     let link = scratch.restore(id).unwrap();
     assert_eq!([scratch.read("src/file"), scratch.read("other/file")], ["saved", "not ours"]);
+    assert_eq!([mode(&ours), mode(&theirs)], [0o500, 0o755]);
     scratch.restore(link);
     assert!(scratch.project.join("src").is_symlink());
 }
