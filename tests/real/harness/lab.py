@@ -66,6 +66,7 @@ class Lab:
         self.env["PATH"] += f":{sysroot}/bin"
         self.env["CARGO_HOME"] = os.environ.get("CARGO_HOME", str(Path.home() / ".cargo"))
         self.env["CARGO_NET_OFFLINE"] = "true"
+        self.env["RUSTUP_TOOLCHAIN"] = sysroot
 
     def write(self, path: str | Path, content: str | bytes | Json, mode: int = 0) -> Path:
         """Write a file, and its folders, relative to the project. A dict is written as JSON."""

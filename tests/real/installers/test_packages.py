@@ -8,6 +8,7 @@ import pytest
 
 from harness import BINARIES, REPO, example
 
+pytestmark = pytest.mark.xdist_group("release")
 PLUGIN = REPO / "installers/plugin"
 
 

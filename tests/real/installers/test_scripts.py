@@ -6,7 +6,7 @@ import pytest
 
 from harness import REPO, example, serve
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("release")]
 
 
 class Script:

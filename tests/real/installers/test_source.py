@@ -6,7 +6,8 @@ import pytest
 
 from harness import REPO, TARGET, example
 
-pytestmark = pytest.mark.slow
+# In order, on one worker: cargo takes a git checkout for built if its target folder is not empty.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("source")]
 
 
 @pytest.fixture(scope="session")
