@@ -41,7 +41,7 @@ pub trait Table: DeserializeOwned + Serialize + JsonSchema + Default {
 }
 
 /// One config file's text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct File {
     /// Where it is.
     pub path: PathBuf,

@@ -1,39 +1,107 @@
-//! The block-rm guard.
+//! The block-rm guard: judges a command by what it would destroy.
+//!
+//! `place` says where a path lies, `work` what there exists nowhere else, and `files` turns the two
+//! into a verdict. `git` does the same for git's own commands, and `wipes` for what is not on the
+//! local disk at all.
 
+mod config;
+mod files;
+mod git;
+mod place;
+mod regenerable;
+mod sql;
+mod wipes;
+mod work;
+
+use std::path::Path;
+
+use hookkit_effects::{Action, Effect};
+use hookkit_guard::{Finding, Guard, Judgement, Scene, Secrets, Verdict};
 use hookkit_hook::{Context, Hook, Trigger};
-use hookkit_protocol::{PreToolUse, Reply, Role};
+use hookkit_protocol::{PreToolUse, Reply, Role, Tool};
 use serde_json::{Value, json};
 
-/// The `[block-rm]` table.
-#[derive(Debug, Default, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Config {}
+pub use config::Config;
+pub use place::Place;
 
-impl hookkit_config::Table for Config {
-    const NAME: &'static str = "block-rm";
-}
+/// How many named files one command may lose, if they are saved first.
+const MOST_SAVED: usize = 10;
+
+/// Words that make text worth stopping when it cannot be parsed.
+const DESTRUCTIVE_WORDS: &[&str] = &[
+    "rm", "rimraf", "shred", "truncate", "dd", "mkfs", "-delete", "--delete", "--hard", "--force",
+    "rmtree", "remove-item", "rd", "del", "restore", "checkout", "clean", "drop", "dropdb",
+];
 
 /// The hook.
 pub struct BlockRm;
+
+/// What every part of the guard works from.
+struct Judge<'a> {
+    scene: &'a Scene,
+    config: Config,
+}
 
 impl Hook for BlockRm {
     type Event = PreToolUse;
     type Config = Config;
 
-    const SUMMARY: &'static str =
-        "Stops commands that would destroy work, and saves what it lets through";
+    const SUMMARY: &'static str = "Stops commands that would destroy work, and saves what it lets through";
     const ROLE: Role = Role::Guard;
     const TRIGGERS: &'static [Trigger] =
         &[Trigger { event: "PreToolUse", matcher: Some("Bash|Monitor|PowerShell"), timeout: None }];
 
     fn handle(call: PreToolUse, context: &Context) -> anyhow::Result<Reply<PreToolUse>> {
-        context.config::<Config>()?;
-        let refused =
-            call.tool().command().is_some_and(|(_, command)| command.starts_with("rm -rf "));
-        Ok(if refused { Reply::deny("hookkit block-rm refused this.") } else { Reply::pass() })
+        hookkit_guard::handle::<Self>(&call, context)
     }
 
     fn canary() -> Option<(&'static str, Value)> {
-        Some(("Bash", json!({"command": "rm -rf /"})))
+        Some(("Bash", json!({"command": "rm -r /"})))
+    }
+}
+
+impl Guard for BlockRm {
+    fn judge(tool: &Tool<'_>, scene: &Scene) -> anyhow::Result<Judgement> {
+        let judge = Judge { scene, config: Config::checked(&scene.config)? };
+        let effects = scene.effects(tool, &judge, false)?;
+        let mut findings = judge.files(&effects)?;
+        for effect in &effects {
+            match &effect.action {
+                Action::Git { folder, op } => findings.extend(judge.git(effect, folder, op)?),
+                Action::Run { program, args, input } => findings.extend(judge.wipe(effect, program, args, input)),
+                Action::Unparsed { text } => findings.extend(unparsed(effect, text)),
+                _ => {}
+            }
+        }
+        findings.retain(|finding| !judge.config.off.contains(&finding.rule));
+        stop_if_too_many(&mut findings, scene);
+        Ok(Judgement { effects, findings, on_stop: judge.config.on_stop })
+    }
+}
+
+impl Secrets for Judge<'_> {
+    fn file(&self, path: &Path) -> bool {
+        regenerable::is_dotenv(path)
+    }
+}
+
+fn unparsed(effect: &Effect, text: &str) -> Option<Finding> {
+    let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
+    let word = words.find(|word| DESTRUCTIVE_WORDS.iter().any(|verb| verb.eq_ignore_ascii_case(word)))?;
+    let problem = format!("run text that holds `{word}` and cannot be parsed");
+    let finding = Finding::new(Verdict::Stop, "unparsed", effect, problem);
+    Some(finding.advising("Check its quoting, or write it more plainly."))
+}
+
+fn stop_if_too_many(findings: &mut [Finding], scene: &Scene) {
+    let saved = || findings.iter().filter(|finding| finding.verdict == Verdict::Save);
+    let mut paths: Vec<_> = saved().flat_map(|finding| finding.saves.clone()).collect();
+    paths.sort();
+    paths.dedup();
+    let first = findings.iter_mut().find(|finding| finding.verdict == Verdict::Save);
+    if let Some(finding) = first.filter(|_| paths.len() > MOST_SAVED) {
+        finding.verdict = Verdict::Stop;
+        finding.problem = format!("lose {}, with the rest of the command", work::describe(&paths, scene));
+        finding.advice = files::TRASH.to_owned();
     }
 }

@@ -1,27 +1,55 @@
-//! The protect-files guard.
+//! The protect-files guard: one policy for file tools and commands.
+//!
+//! `names` lists what is protected by default, and `class` adds the config to that. `reads` judges
+//! what a call would show or send, and `writes` what it would change.
 
+mod class;
+mod config;
+mod dotenv;
+mod names;
+mod reads;
+mod scripts;
+mod writes;
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use hookkit_effects::{Action, Effect, GitOp, command_matches};
+use hookkit_guard::{Finding, Guard, Judgement, Scene, Secrets, Verdict};
 use hookkit_hook::{Context, Hook, Trigger};
-use hookkit_protocol::{PreToolUse, Reply, Role};
+use hookkit_protocol::{PreToolUse, Reply, Role, Tool};
 use serde_json::{Value, json};
 
-/// The `[protect-files]` table.
-#[derive(Debug, Default, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Config {}
+use class::Class;
+pub use config::Config;
 
-impl hookkit_config::Table for Config {
-    const NAME: &'static str = "protect-files";
-}
+/// Commands that switch hooks off, as patterns for [`command_matches`].
+const SWITCHES_OFF: &[&str] = &[
+    "hookkit uninstall !--dry-run !--help",
+    "hookkit install --fail-open !--dry-run",
+    "cargo|pip|pip3|pipx|brew uninstall|remove hookkit",
+    "uv tool|pip uninstall hookkit",
+    "claude plugin uninstall|remove|disable hookkit*",
+    "claude config set disableAllHooks",
+];
 
 /// The hook.
 pub struct ProtectFiles;
+
+/// What every part of the guard works from.
+struct Judge<'a> {
+    scene: &'a Scene,
+    config: Config,
+    /// The variables that env-reload loads from dotenv files.
+    loaded: OnceCell<BTreeSet<String>>,
+}
 
 impl Hook for ProtectFiles {
     type Event = PreToolUse;
     type Config = Config;
 
-    const SUMMARY: &'static str =
-        "Keeps the agent out of secrets, and from editing lockfiles or its own settings";
+    const SUMMARY: &'static str = "Keeps the agent out of secrets, and from editing lockfiles or its own settings";
     const ROLE: Role = Role::Guard;
     const TRIGGERS: &'static [Trigger] = &[Trigger {
         event: "PreToolUse",
@@ -30,13 +58,65 @@ impl Hook for ProtectFiles {
     }];
 
     fn handle(call: PreToolUse, context: &Context) -> anyhow::Result<Reply<PreToolUse>> {
-        context.config::<Config>()?;
-        let refused =
-            call.tool_input["file_path"].as_str().is_some_and(|path| path.ends_with(".env"));
-        Ok(if refused { Reply::deny("hookkit protect-files refused this.") } else { Reply::pass() })
+        hookkit_guard::handle::<Self>(&call, context)
     }
 
+    /// No config can exempt the undo store.
     fn canary() -> Option<(&'static str, Value)> {
-        Some(("Read", json!({"file_path": ".env"})))
+        let store = hookkit_places::state_dir().unwrap_or_default().join("undo/canary");
+        Some(("Read", json!({"file_path": store.display().to_string()})))
     }
+}
+
+impl Guard for ProtectFiles {
+    fn judge(tool: &Tool<'_>, scene: &Scene) -> anyhow::Result<Judgement> {
+        let judge = Judge { scene, config: scene.config.get()?, loaded: OnceCell::new() };
+        let effects = scene.effects(tool, &judge, true)?;
+        let mut findings = Vec::new();
+        for effect in &effects {
+            findings.extend(match &effect.action {
+                Action::Reveal { data, to } => judge.reveal(effect, data, to),
+                Action::Git { folder, op: GitOp::Stage { pathspecs, forced } } => judge.stage(effect, folder, pathspecs, *forced),
+                Action::Write { target, mode } => judge.write(effect, target, *mode).or_else(|| judge.leak(effect, target, tool)),
+                Action::Delete { target, recursive, .. } => judge.delete(effect, target, *recursive),
+                Action::Move { from, to } => judge.rename(effect, from, to),
+                Action::Run { program, args, .. } => switch_off(effect, program, args),
+                Action::Unparsed { text } => judge.unparsed(effect, text),
+                Action::Git { .. } | Action::Limit { .. } => None,
+            });
+        }
+        Ok(Judgement { effects, findings, on_stop: judge.config.on_stop })
+    }
+}
+
+impl Judge<'_> {
+    fn loaded(&self) -> &BTreeSet<String> {
+        // A fault in env-reload's table is for that hook to report.
+        let settings = || self.scene.config.get().unwrap_or_default();
+        self.loaded.get_or_init(|| hookkit_env::dotenv_names(&self.scene.cwd, &settings()))
+    }
+
+    fn unparsed(&self, effect: &Effect, text: &str) -> Option<Finding> {
+        let words = text.split(|c: char| c.is_whitespace() || "\"'`;|&<>()=".contains(c));
+        let mut paths = words.filter(|word| word.contains(['.', '/', '_'])).take(1000);
+        let name = paths.find(|word| self.class(&self.scene.target(word.as_ref())).is_some())?;
+        let finding = Finding::new(Verdict::Stop, "unparsed", effect, format!("run text that names {name} and cannot be parsed"));
+        Some(finding.advising("Check its quoting, or write it more plainly."))
+    }
+}
+
+impl Secrets for Judge<'_> {
+    fn variable(&self, name: &str) -> bool {
+        let is_secret = hookkit_secrets::is_secret_name(name) || self.loaded().contains(name);
+        is_secret && !self.config.allow_variables.iter().any(|allowed| allowed == name)
+    }
+
+    fn file(&self, path: &Path) -> bool {
+        self.is_secret(path)
+    }
+}
+
+fn switch_off(effect: &Effect, program: &str, args: &[String]) -> Option<Finding> {
+    SWITCHES_OFF.iter().find(|pattern| command_matches(pattern, program, args))?;
+    Some(Finding::new(Verdict::Stop, Class::Guarded.rule(), effect, "switch off the hooks that guard this session").advising(writes::ASK))
 }

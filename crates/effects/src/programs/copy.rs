@@ -126,8 +126,10 @@ fn rsync(machine: &mut Machine<'_>, call: &Call<'_>) {
     let prunes = call.args.iter().any(|arg| arg.starts_with("--del"));
     if let Some(path) = network::remote_path(&destination) {
         args.operands.iter().for_each(|source| network::upload(machine, source));
-        return machine
-            .remotely(|there| prunes.then(|| there.delete(path, true, false)).unwrap_or_default());
+        if prunes {
+ machine.remotely(|there| there.delete(path, true, false));
+ }
+ return;
     }
     let keeps_existing = args.has("--ignore-existing -b --backup");
     let excluded: Vec<_> =

@@ -1,0 +1,54 @@
+//! What the two guards share: the [`Scene`] of a call, the [`Finding`]s made about it, and the
+//! one way in which findings become saved copies, a log entry and a reply.
+
+mod answer;
+mod finding;
+mod patterns;
+mod scene;
+mod tools;
+
+use hookkit_config::Config;
+use hookkit_effects::Effect;
+use hookkit_hook::{Context, Hook};
+use hookkit_protocol::{PreToolUse, Reply, Tool};
+
+pub use finding::{Finding, OnStop, Verdict, count};
+pub use patterns::Patterns;
+pub use scene::{Scene, Secrets};
+
+/// A guard's view of one call.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    /// What the call would do.
+    pub effects: Vec<Effect>,
+    /// What the guard has to say about that.
+    pub findings: Vec<Finding>,
+    /// How a stop is to be answered.
+    pub on_stop: OnStop,
+}
+
+impl Judgement {
+    /// The strictest verdict among the findings.
+    pub fn verdict(&self) -> Verdict {
+        self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Pass)
+    }
+}
+
+/// A hook that judges tool calls.
+pub trait Guard: Hook {
+    /// Judges a call. It changes nothing.
+    fn judge(tool: &Tool<'_>, scene: &Scene) -> anyhow::Result<Judgement>;
+}
+
+/// The whole of a guard's [`Hook::handle`].
+pub fn handle<G: Guard>(call: &PreToolUse, context: &Context) -> anyhow::Result<Reply<PreToolUse>> {
+    let tool = call.tool();
+    let judged = Config::read(&context.project).map_err(anyhow::Error::from).and_then(|config| {
+        let scene = Scene::new(context, config);
+        Ok((G::judge(&tool, &scene)?, scene))
+    });
+    match judged {
+        Ok((judgement, scene)) => answer::answer(call, context, &scene, judgement),
+        Err(error) => Ok(answer::until_config_is_fixed(call, context, &error.downcast()?)),
+    }
+}

@@ -1,0 +1,95 @@
+//! The place in which a call is judged.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use hookkit_config::Config;
+use hookkit_effects::{Oracle, paths};
+use hookkit_git::Git;
+use hookkit_hook::Context;
+
+const PATHS_SHOWN: usize = 3;
+
+/// The place in which a call is judged. `project` and `home` have no links in them.
+#[derive(Debug)]
+pub struct Scene {
+    /// The agent's working folder.
+    pub cwd: PathBuf,
+    /// The root of the project.
+    pub project: PathBuf,
+    /// The user's home folder.
+    pub home: PathBuf,
+    /// The config files in force.
+    pub config: Config,
+    temp: OnceCell<[PathBuf; 4]>,
+}
+
+/// A guard's idea of what is secret.
+pub trait Secrets {
+    /// Whether a variable's value is.
+    fn variable(&self, name: &str) -> bool {
+        hookkit_secrets::is_secret_name(name)
+    }
+
+    /// Whether a file's content is.
+    fn file(&self, path: &Path) -> bool;
+}
+
+impl Scene {
+    /// The scene of a hook's run.
+    pub fn new(context: &Context, config: Config) -> Self {
+        let home = hookkit_places::home().unwrap_or_else(|| "/nonexistent".into());
+        let [project, home] = [&context.project, &home].map(|path| paths::physical(path));
+        Self { cwd: context.cwd.clone(), project, home, config, temp: OnceCell::new() }
+    }
+
+    /// The temp folder that is `path` or holds it.
+    pub fn temp_folder_of(&self, path: &Path) -> Option<&Path> {
+        let all = self.temp.get_or_init(|| {
+            let folders = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
+            folders.map(|folder| paths::physical(&folder))
+        });
+        all.iter().map(PathBuf::as_path).find(|temp| path.starts_with(temp) && temp.parent().is_some())
+    }
+
+    /// A path as a person in the working folder would write it.
+    pub fn show(&self, path: &Path) -> String {
+        let cwd = paths::physical(&self.cwd);
+        match (path.strip_prefix(cwd), path.strip_prefix(&self.home)) {
+            (_, Ok(rest)) if rest == Path::new("") => "~".to_owned(),
+            (Ok(rest), _) if rest == Path::new("") => ".".to_owned(),
+            (Ok(rest), _) => paths::to_text(rest),
+            (_, Ok(rest)) => format!("~/{}", paths::to_text(rest)),
+            _ => paths::to_text(path),
+        }
+    }
+
+    /// The first few of `all`, and how many more there are.
+    pub fn show_some(&self, all: &[PathBuf]) -> String {
+        let shown: Vec<_> = all.iter().take(PATHS_SHOWN).map(|path| self.show(path)).collect();
+        match all.len() - shown.len() {
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
+        }
+    }
+}
+
+pub(crate) struct Surroundings<'a>(pub &'a dyn Secrets);
+
+impl Oracle for Surroundings<'_> {
+    fn variable(&self, name: &str) -> Option<String> {
+        std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+    }
+
+    fn is_secret_variable(&self, name: &str) -> bool {
+        self.0.variable(name)
+    }
+
+    fn is_secret_file(&self, path: &Path) -> bool {
+        self.0.file(path)
+    }
+
+    fn git_alias(&self, folder: &Path, name: &str) -> Option<String> {
+        Git(folder).ask(["config", "--get", &format!("alias.{name}")]).ok()?
+    }
+}

@@ -1,0 +1,48 @@
+//! Finds out whether a file is a hook's program.
+
+use std::path::{Path, PathBuf};
+
+use hookkit_guard::Scene;
+use serde_json::Value;
+
+use crate::class::sniff;
+
+const SCRIPT_ENDINGS: &[&str] = &["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "cmd", "bat"];
+
+/// Whether `path` is one of hookkit's own programs, or a hook in one of `settings` runs it.
+pub(crate) fn is_registered(path: &Path, scene: &Scene, mut settings: impl Iterator<Item = PathBuf>) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.starts_with("hookkit") && std::env::current_exe().is_ok_and(|own| own.parent() == path.parent()) {
+        return true;
+    }
+    let is_script = path.extension().is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script));
+    is_script
+        && settings.any(|file| {
+            let text = sniff(&file).filter(|text| text.contains(&*name)).unwrap_or_default();
+            let settings: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+            let mut words = Vec::new();
+            collect_words(&settings["hooks"], &mut words);
+            words.iter().any(|word| scene.target(&resolve(word, scene)).path == path)
+        })
+}
+
+fn collect_words(value: &Value, words: &mut Vec<String>) {
+    match value {
+        Value::String(text) => {
+            words.push(text.clone());
+            words.extend(shell_words::split(text).unwrap_or_default());
+        }
+        Value::Array(items) => items.iter().for_each(|item| collect_words(item, words)),
+        Value::Object(fields) => fields.values().for_each(|field| collect_words(field, words)),
+        _ => {}
+    }
+}
+
+/// A hook's path starts with a variable for home or the project, or is relative to the project.
+fn resolve(word: &str, scene: &Scene) -> PathBuf {
+    match word.split_once(['/', '\\']) {
+        Some(("~" | "$HOME" | "${HOME}", rest)) => scene.home.join(rest),
+        Some((start, rest)) if start.contains(['$', ')']) => scene.project.join(rest),
+        _ => scene.project.join(word),
+    }
+}
