@@ -35,22 +35,36 @@ pub(crate) fn answer(
         log("denied", &reason);
         return Ok(Reply::deny(reason));
     }
-    let mut paths: Vec<PathBuf> = findings.iter().flat_map(|finding| finding.saves.clone()).collect();
+    let mut paths: Vec<PathBuf> =
+        findings.iter().flat_map(|finding| finding.saves.clone()).collect();
     paths.sort();
     paths.dedup();
-    let kinds = || findings.iter().filter(|finding| !finding.saves.is_empty()).map(|finding| finding.kind);
+    let kinds =
+        || findings.iter().filter(|finding| !finding.saves.is_empty()).map(|finding| finding.kind);
     let kind = kinds().find(|&kind| kind != Kind::Overwrite).unwrap_or(Kind::Overwrite);
     match (save(call, context, scene, &subject, kind, &paths), verdict) {
         (Ok(None), Verdict::Save) => return Ok(Reply::pass()),
         (Ok(Some(entry)), Verdict::Save) => {
-            let line = format!("saved {}; `hookkit undo {}` restores it", scene.show_some(&paths), entry.id);
+            let line = format!(
+                "saved {}; `hookkit undo {}` restores it",
+                scene.show_some(&paths),
+                entry.id
+            );
             log("saved", &line);
             let reply = Reply::pass();
-            return Ok(if kind == Kind::Overwrite { reply } else { reply.message(format!("hookkit {line}")) });
+            return Ok(if kind == Kind::Overwrite {
+                reply
+            } else {
+                reply.message(format!("hookkit {line}"))
+            });
         }
-        (Ok(Some(entry)), _) => reason += &format!("\nA copy is saved: `hookkit undo {}` restores it.", entry.id),
+        (Ok(Some(entry)), _) => {
+            reason += &format!("\nA copy is saved: `hookkit undo {}` restores it.", entry.id)
+        }
         (Ok(None), _) => {}
-        (Err(error), _) => reason += &format!("\nThis cannot be undone, as a copy could not be saved: {error:#}"),
+        (Err(error), _) => {
+            reason += &format!("\nThis cannot be undone, as a copy could not be saved: {error:#}")
+        }
     }
     log(if asks { "asked" } else { "denied" }, &reason);
     Ok(if asks { Reply::ask(reason) } else { Reply::deny(reason) })
@@ -76,7 +90,8 @@ fn reason(hook: &str, findings: &[Finding], verdict: Verdict) -> String {
     let mut seen = HashSet::new();
     let strictest = findings.iter().filter(|finding| finding.verdict == verdict);
     let distinct = strictest.filter(|finding| seen.insert((&finding.rule, &finding.part)));
-    let line = |finding: &Finding| format!("{} [hookkit {hook}: {}]", finding.sentence(), finding.rule);
+    let line =
+        |finding: &Finding| format!("{} [hookkit {hook}: {}]", finding.sentence(), finding.rule);
     distinct.take(FINDINGS_SHOWN).map(line).collect::<Vec<_>>().join("\n")
 }
 
@@ -106,13 +121,24 @@ pub(crate) fn until_config_is_fixed(
     let (reads, edits) = match tool {
         Tool::Read { file_path, .. } => (is_it(file_path), false),
         Tool::Write { file_path, .. } | Tool::Edit { file_path, .. } => (false, is_it(file_path)),
-        Tool::Patch { patch } => (false, matches!(PatchStep::parse(patch)[..], [PatchStep::Update(path)] if is_it(path))),
-        _ => (tool.command().and_then(|(_, line)| line.strip_prefix("cat ")).is_some_and(|path| is_it(path.as_ref())), false),
+        Tool::Patch { patch } => {
+            (false, matches!(PatchStep::parse(patch)[..], [PatchStep::Update(path)] if is_it(path)))
+        }
+        _ => (
+            tool.command()
+                .and_then(|(_, line)| line.strip_prefix("cat "))
+                .is_some_and(|path| is_it(path.as_ref())),
+            false,
+        ),
     };
     if reads {
         return Reply::pass();
     }
     let reason = format!("hookkit {} cannot work until its config is fixed: {error}", context.hook);
     context.record("failed", &subject(call, &scene), &reason, &call.tool_use_id);
-    if edits && call.session.can_ask() { Reply::ask(reason) } else { Reply::deny(reason + "\nAsk the user to fix it.") }
+    if edits && call.session.can_ask() {
+        Reply::ask(reason)
+    } else {
+        Reply::deny(reason + "\nAsk the user to fix it.")
+    }
 }

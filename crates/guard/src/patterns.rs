@@ -33,9 +33,12 @@ impl Patterns {
     /// For a list that exempts: confines the project's patterns to the project.
     pub fn confine(&mut self, user: &Self) {
         let projects = self.0.split_off(user.0.len().min(self.0.len()));
-        let inside = projects.into_iter().filter(|pattern| !pattern.starts_with("~/") && !pattern.starts_with("//"));
+        let inside = projects
+            .into_iter()
+            .filter(|pattern| !pattern.starts_with("~/") && !pattern.starts_with("//"));
         self.0.extend(inside.map(|pattern| {
-            let is_anchored = pattern.starts_with('!') || pattern.trim_end_matches('/').contains('/');
+            let is_anchored =
+                pattern.starts_with('!') || pattern.trim_end_matches('/').contains('/');
             if is_anchored { pattern } else { format!("/**/{pattern}") }
         }));
     }
@@ -53,7 +56,8 @@ fn matches(pattern: &str, path: &Path, scene: &Scene) -> bool {
         (path.strip_prefix(&scene.project).or(Ok(path)), format!("**/{pattern}"))
     };
     let Ok(below) = below else { return false };
-    let names: Vec<_> = below.iter().map(|name| name.to_string_lossy()).filter(|name| name != "/").collect();
+    let names: Vec<_> =
+        below.iter().map(|name| name.to_string_lossy()).filter(|name| name != "/").collect();
     // For each count of names, whether the pattern so far can match just that many.
     let mut reached: Vec<bool> = (0..=names.len()).map(|count| count == 0).collect();
     for segment in pattern.split('/').filter(|segment| !segment.is_empty()) {

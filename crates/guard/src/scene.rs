@@ -46,10 +46,13 @@ impl Scene {
     /// The temp folder that is `path` or holds it.
     pub fn temp_folder_of(&self, path: &Path) -> Option<&Path> {
         let all = self.temp.get_or_init(|| {
-            let folders = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
+            let folders =
+                [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
             folders.map(|folder| paths::physical(&folder))
         });
-        all.iter().map(PathBuf::as_path).find(|temp| path.starts_with(temp) && temp.parent().is_some())
+        all.iter()
+            .map(PathBuf::as_path)
+            .find(|temp| path.starts_with(temp) && temp.parent().is_some())
     }
 
     /// A path as a person in the working folder would write it.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::bail;
 use hookkit_effects::{
-    Action, Certainty, Data, Effect, Language, Scan, Search, Sink, Target, World, WriteMode, analyze, paths,
+    Action, Certainty, Data, Effect, Language, Scan, Search, Sink, Target, World, WriteMode,
+    analyze, paths,
 };
 use hookkit_protocol::{PatchStep, Shell, Tool};
 
@@ -13,7 +14,12 @@ use crate::{Scene, Secrets};
 
 impl Scene {
     /// What `tool` would do. Reads are worked out only if `follow_reads`.
-    pub fn effects(&self, tool: &Tool<'_>, secrets: &dyn Secrets, follow_reads: bool) -> anyhow::Result<Vec<Effect>> {
+    pub fn effects(
+        &self,
+        tool: &Tool<'_>,
+        secrets: &dyn Secrets,
+        follow_reads: bool,
+    ) -> anyhow::Result<Vec<Effect>> {
         if let Some((shell, command)) = tool.command() {
             let language = match shell {
                 Shell::Bash => Language::Bash,
@@ -23,27 +29,37 @@ impl Scene {
             let world = World { cwd, home, temp, follow_reads, oracle: &Surroundings(secrets) };
             let effects = analyze(&world, language, command);
             if let Some(Action::Limit { cause }) = effects.last().map(|last| &last.action) {
-                bail!("the command is past the limits of the analysis: {cause}. Split it into simpler ones.");
+                bail!(
+                    "the command is past the limits of the analysis: {cause}. Split it into simpler ones."
+                );
             }
             return Ok(effects);
         }
-        let read = |path, scan, filters| {
-            Action::Reveal { data: Data::File { target: self.target(path), scan, filters }, to: Sink::Output }
+        let read = |path, scan, filters| Action::Reveal {
+            data: Data::File { target: self.target(path), scan, filters },
+            to: Sink::Output,
         };
         let write = |path, mode| Action::Write { target: self.target(path), mode };
-        let delete = |path| Action::Delete { target: self.target(path), recursive: false, forced: false };
+        let delete =
+            |path| Action::Delete { target: self.target(path), recursive: false, forced: false };
         let step = |step| match step {
             PatchStep::Add(path) => write(path, WriteMode::Replace),
             PatchStep::Update(path) => write(path, WriteMode::Edit),
             PatchStep::Delete(path) => delete(path),
-            PatchStep::Move(from, to) => Action::Move { from: self.target(from), to: self.target(to) },
+            PatchStep::Move(from, to) => {
+                Action::Move { from: self.target(from), to: self.target(to) }
+            }
         };
         let actions = match *tool {
             Tool::Read { file_path, .. } => vec![read(file_path, None, Vec::new())],
             Tool::Grep { pattern, path, glob, output_mode: Some("content"), .. } => {
                 let mut scan = Scan { skips_ignored: true, ..Scan::default() };
                 glob.iter().flat_map(|globs| globs.split(' ')).for_each(|glob| scan.add_glob(glob));
-                let search = Search { patterns: vec![pattern.into()], ignore_case: true, ..Search::default() };
+                let search = Search {
+                    patterns: vec![pattern.into()],
+                    ignore_case: true,
+                    ..Search::default()
+                };
                 vec![read(path.unwrap_or(Path::new(".")), Some(scan), vec![search])]
             }
             Tool::Write { file_path, .. } => vec![write(file_path, WriteMode::Replace)],
@@ -55,7 +71,13 @@ impl Scene {
             Tool::Malformed { field } => bail!("the tool's input has no `{field}`"),
             _ => Vec::new(),
         };
-        let effect = |action| Effect { action, part: "".into(), script: None, remote: false, kept: Vec::new() };
+        let effect = |action| Effect {
+            action,
+            part: "".into(),
+            script: None,
+            remote: false,
+            kept: Vec::new(),
+        };
         Ok(actions.into_iter().map(effect).collect())
     }
 
@@ -63,6 +85,10 @@ impl Scene {
     pub fn target(&self, path: &Path) -> Target {
         let spelled = paths::from_text(paths::to_text(path).trim_end());
         let spelled = self.cwd.join(hookkit_places::expand_tilde(&spelled));
-        Target { path: paths::physical(&spelled), spelled: paths::lexical(&spelled), certainty: Certainty::Named }
+        Target {
+            path: paths::physical(&spelled),
+            spelled: paths::lexical(&spelled),
+            certainty: Certainty::Named,
+        }
     }
 }

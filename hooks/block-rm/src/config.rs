@@ -10,8 +10,19 @@ use crate::wipes::WIPES;
 /// The rules that `off` accepts, besides the wipes and the user's own. `root` and `system` are not
 /// among them.
 const RULES: &[&str] = &[
-    "work", "outside", "unknown-target", "remote", "unparsed", "git-discard", "git-clean", "git-stash",
-    "git-branch", "git-worktree", "git-history", "git-push", "sql",
+    "work",
+    "outside",
+    "unknown-target",
+    "remote",
+    "unparsed",
+    "git-discard",
+    "git-clean",
+    "git-stash",
+    "git-branch",
+    "git-worktree",
+    "git-history",
+    "git-push",
+    "sql",
 ];
 
 /// Settings of block-rm.
@@ -73,12 +84,15 @@ impl Config {
             return Ok(config);
         };
         let mut written = [&files.project, &files.user].into_iter().flatten();
-        let file = written.find(|file| file.text.contains(wrong.as_str())).cloned().unwrap_or_default();
+        let file =
+            written.find(|file| file.text.contains(wrong.as_str())).cloned().unwrap_or_default();
         let meant = nearest(wrong, ids).unwrap_or_default();
         Err(Error {
             line: file.line_of(Self::NAME, "off").unwrap_or(1),
             path: file.path,
-            message: format!("`{wrong}` is not a rule that can be switched off; did you mean `{meant}`?"),
+            message: format!(
+                "`{wrong}` is not a rule that can be switched off; did you mean `{meant}`?"
+            ),
         })
     }
 }

@@ -8,7 +8,8 @@ use hookkit_undo::Kind;
 
 use crate::{Judge, Place, regenerable, work};
 
-pub(crate) const TRASH: &str = "Commit what matters first, or delete with `hookkit trash PATH`, which can be undone.";
+pub(crate) const TRASH: &str =
+    "Commit what matters first, or delete with `hookkit trash PATH`, which can be undone.";
 pub(crate) const ASK: &str = "If that is really meant, ask the user to run it.";
 
 /// One path that an effect destroys.
@@ -48,13 +49,24 @@ impl Judge<'_> {
             let loss = |target, kind, recursive| Loss { effect, target, kind, recursive };
             let loss = match &effect.action {
                 Action::Delete { target, recursive: true, forced: true } if self.config.strict => {
-                    let what = format!("{} recursively and by force, which this config never allows", self.scene.show(&target.path));
-                    findings.push(loss(target, Kind::Delete, true).finding(Verdict::Stop, "strict", &what).advising(TRASH));
+                    let what = format!(
+                        "{} recursively and by force, which this config never allows",
+                        self.scene.show(&target.path)
+                    );
+                    findings.push(
+                        loss(target, Kind::Delete, true)
+                            .finding(Verdict::Stop, "strict", &what)
+                            .advising(TRASH),
+                    );
                     loss(target, Kind::Delete, true)
                 }
                 Action::Delete { target, recursive, .. } => loss(target, Kind::Delete, *recursive),
-                Action::Write { target, mode: WriteMode::Replace | WriteMode::Copy } => loss(target, Kind::Overwrite, false),
-                Action::Move { from, to } if self.is_as_good_as_deleting(effect, from, to) => loss(from, Kind::Delete, true),
+                Action::Write { target, mode: WriteMode::Replace | WriteMode::Copy } => {
+                    loss(target, Kind::Overwrite, false)
+                }
+                Action::Move { from, to } if self.is_as_good_as_deleting(effect, from, to) => {
+                    loss(from, Kind::Delete, true)
+                }
                 _ => continue,
             };
             match self.glance(&loss) {
@@ -66,9 +78,12 @@ impl Judge<'_> {
         // There is no point in asking git about a call that is denied anyway.
         if findings.iter().all(|finding| finding.verdict != Verdict::Deny) {
             for together in open.chunk_by(|a, b| a.0.effect.kept == b.0.effect.kept) {
-                let paths: Vec<&Path> = together.iter().flat_map(|(_, paths)| paths).map(PathBuf::as_path).collect();
+                let paths: Vec<&Path> =
+                    together.iter().flat_map(|(_, paths)| paths).map(PathBuf::as_path).collect();
                 let work = self.work(&paths, &together[0].0.effect.kept)?;
-                for part in together.chunk_by(|a, b| a.0.effect.part == b.0.effect.part && a.0.kind == b.0.kind) {
+                for part in together
+                    .chunk_by(|a, b| a.0.effect.part == b.0.effect.part && a.0.kind == b.0.kind)
+                {
                     findings.extend(self.weigh(part, &work));
                 }
             }
@@ -78,7 +93,8 @@ impl Judge<'_> {
 
     fn is_as_good_as_deleting(&self, effect: &Effect, from: &Target, to: &Target) -> bool {
         let place = |target: &Target| Place::of(&target.path, self.scene);
-        let is_lost = matches!(place(to), Place::Temp | Place::Cache) || matches!(place(from), Place::Root(_));
+        let is_lost = matches!(place(to), Place::Temp | Place::Cache)
+            || matches!(place(from), Place::Root(_));
         !effect.remote && from.certainty != Certainty::Unknown && is_lost
     }
 
@@ -90,20 +106,37 @@ impl Judge<'_> {
             return self.glance_at_unknown(loss);
         }
         let found = |verdict, rule, what: &str| {
-            Glance::Found(loss.finding(verdict, rule, &format!("{}, {what}", self.scene.show(path))))
+            Glance::Found(loss.finding(
+                verdict,
+                rule,
+                &format!("{}, {what}", self.scene.show(path)),
+            ))
         };
         let kind = path.symlink_metadata().map(|entry| entry.file_type());
-        let (is_folder, is_absent) = (kind.as_ref().is_ok_and(|kind| kind.is_dir()), kind.is_err_and(|error| error.kind() != std::io::ErrorKind::PermissionDenied));
+        let (is_folder, is_absent) = (
+            kind.as_ref().is_ok_and(|kind| kind.is_dir()),
+            kind.is_err_and(|error| error.kind() != std::io::ErrorKind::PermissionDenied),
+        );
         match Place::of(path, self.scene) {
             Place::Root("a repository's history") if is_absent => Glance::Harmless,
-            Place::Root(root) if !is_folder || loss.recursive || loss.kind == Kind::Delete && loss.target.certainty == Certainty::Named => {
+            Place::Root(root)
+                if !is_folder
+                    || loss.recursive
+                    || loss.kind == Kind::Delete && loss.target.certainty == Certainty::Named =>
+            {
                 found(Verdict::Deny, "root", root)
             }
-            Place::System if loss.recursive && (is_folder || is_absent) => found(Verdict::Deny, "system", "a system folder"),
+            Place::System if loss.recursive && (is_folder || is_absent) => {
+                found(Verdict::Deny, "system", "a system folder")
+            }
             _ if is_absent || is_folder && !loss.recursive => Glance::Harmless,
             _ if let Some(precious) = self.precious_in(path) => {
-                let what = format!("{}, which the config marks as precious", self.scene.show(&precious));
-                Glance::Found(loss.finding(Verdict::Stop, "precious", &what).saving(loss.kind, vec![path.clone()]))
+                let what =
+                    format!("{}, which the config marks as precious", self.scene.show(&precious));
+                Glance::Found(
+                    loss.finding(Verdict::Stop, "precious", &what)
+                        .saving(loss.kind, vec![path.clone()]),
+                )
             }
             Place::Cache | Place::Root(_) => Glance::Harmless,
             _ if self.config.disposable.matches(path, self.scene) => Glance::Harmless,
@@ -111,7 +144,11 @@ impl Judge<'_> {
             Place::Temp => self.glance_in_temp(loss),
             Place::Outside if loss.kind == Kind::Delete => {
                 let what = format!("{}, which is outside the project", self.scene.show(path));
-                Glance::Found(loss.finding(Verdict::Stop, "outside", &what).advising(TRASH).saving(loss.kind, vec![path.clone()]))
+                Glance::Found(
+                    loss.finding(Verdict::Stop, "outside", &what)
+                        .advising(TRASH)
+                        .saving(loss.kind, vec![path.clone()]),
+                )
             }
             Place::Outside | Place::Project => Glance::Depends(vec![path.clone()]),
         }
@@ -121,12 +158,25 @@ impl Judge<'_> {
     fn glance_at_unknown(&self, loss: &Loss<'_>) -> Glance {
         let path = &loss.target.path;
         if loss.recursive {
-            let finding = loss.finding(Verdict::Stop, "unknown-target", "a folder that cannot be known in advance");
-            return Glance::Found(finding.advising("Write the path out, or set its variable in the same command."));
+            let finding = loss.finding(
+                Verdict::Stop,
+                "unknown-target",
+                "a folder that cannot be known in advance",
+            );
+            return Glance::Found(
+                finding.advising("Write the path out, or set its variable in the same command."),
+            );
         }
         let folder = path.ancestors().find(|folder| !paths::to_text(folder).contains('*'));
-        match folder.map(paths::physical).filter(|folder| loss.kind == Kind::Delete && folder.exists()) {
-            Some(folder) if !matches!(Place::of(&folder, self.scene), Place::Temp | Place::Cache) => Glance::Depends(vec![folder]),
+        match folder
+            .map(paths::physical)
+            .filter(|folder| loss.kind == Kind::Delete && folder.exists())
+        {
+            Some(folder)
+                if !matches!(Place::of(&folder, self.scene), Place::Temp | Place::Cache) =>
+            {
+                Glance::Depends(vec![folder])
+            }
             _ => Glance::Harmless,
         }
     }
@@ -134,20 +184,32 @@ impl Judge<'_> {
     fn glance_in_temp(&self, loss: &Loss<'_>) -> Glance {
         let path = &loss.target.path;
         let temp = self.scene.temp_folder_of(path).unwrap_or(path);
-        let around = hookkit_places::repository_root(path).filter(|top| top.starts_with(temp) && *top != temp && top != path);
+        let around = hookkit_places::repository_root(path)
+            .filter(|top| top.starts_with(temp) && *top != temp && top != path);
         if around.is_some_and(crate::git::is_in_earnest) && !path.ends_with(".git") {
             return Glance::Depends(vec![path.clone()]);
         }
         let folder = if path.ends_with(".git") { path.parent().unwrap_or(path) } else { path };
-        let near = walkdir::WalkDir::new(folder).follow_root_links(false).max_depth(1).into_iter().flatten();
-        let repositories = near.filter(|entry| entry.file_type().is_dir() && crate::git::is_in_earnest(entry.path()));
-        let found = repositories.filter_map(|entry| self.unsaved_in_repository(loss.effect, entry.path())).next();
+        let near = walkdir::WalkDir::new(folder)
+            .follow_root_links(false)
+            .max_depth(1)
+            .into_iter()
+            .flatten();
+        let repositories = near
+            .filter(|entry| entry.file_type().is_dir() && crate::git::is_in_earnest(entry.path()));
+        let found = repositories
+            .filter_map(|entry| self.unsaved_in_repository(loss.effect, entry.path()))
+            .next();
         found.map_or(Glance::Harmless, Glance::Found)
     }
 
     pub(crate) fn precious_in(&self, path: &Path) -> Option<PathBuf> {
         self.config.precious.0.first()?;
-        let mut all = walkdir::WalkDir::new(path).follow_root_links(false).into_iter().flatten().map(walkdir::DirEntry::into_path);
+        let mut all = walkdir::WalkDir::new(path)
+            .follow_root_links(false)
+            .into_iter()
+            .flatten()
+            .map(walkdir::DirEntry::into_path);
         all.find(|inner| self.config.precious.matches(inner, self.scene))
     }
 
@@ -156,11 +218,18 @@ impl Judge<'_> {
         let (mut lost, mut all_named) = (Vec::new(), true);
         for (loss, paths) in part {
             let is_unknown = loss.target.certainty == Certainty::Unknown;
-            let name = Wildcard::new(&paths::to_text(loss.target.path.file_name().unwrap_or_default().as_ref()));
-            let fits = |file: &&PathBuf| !is_unknown || name.matches(&file.file_name().unwrap_or_default().to_string_lossy());
+            let name = Wildcard::new(&paths::to_text(
+                loss.target.path.file_name().unwrap_or_default().as_ref(),
+            ));
+            let fits = |file: &&PathBuf| {
+                !is_unknown || name.matches(&file.file_name().unwrap_or_default().to_string_lossy())
+            };
             for file in paths.iter().flat_map(|path| at_or_below(work, path)).filter(fits) {
-                let is_named = loss.target.certainty == Certainty::Named && *file == loss.target.path && !file.join(".git").exists();
-                let is_empty = file.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+                let is_named = loss.target.certainty == Certainty::Named
+                    && *file == loss.target.path
+                    && !file.join(".git").exists();
+                let is_empty =
+                    file.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
                 all_named &= is_named || is_empty;
                 lost.extend((is_named || !is_empty).then(|| file.clone()));
             }
@@ -171,29 +240,46 @@ impl Judge<'_> {
         let what = work::describe(&lost, self.scene);
         let finding = match loss.target.certainty {
             Certainty::Unknown => loss
-                .finding(Verdict::Stop, "unknown-target", &format!("files that cannot be known in advance, perhaps {what}"))
+                .finding(
+                    Verdict::Stop,
+                    "unknown-target",
+                    &format!("files that cannot be known in advance, perhaps {what}"),
+                )
                 .advising("List the files first, then delete them by name."),
-            _ => loss.finding(if all_named { Verdict::Save } else { Verdict::Stop }, "work", &what).advising(TRASH),
+            _ => loss
+                .finding(if all_named { Verdict::Save } else { Verdict::Stop }, "work", &what)
+                .advising(TRASH),
         };
         Some(finding.saving(loss.kind, lost))
     }
 }
 
 fn at_or_below<'a>(sorted: &'a [PathBuf], path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-    sorted[sorted.partition_point(|file| file.as_path() < path)..].iter().take_while(move |file| file.starts_with(path))
+    sorted[sorted.partition_point(|file| file.as_path() < path)..]
+        .iter()
+        .take_while(move |file| file.starts_with(path))
 }
 
 /// Nothing is known of another machine's disk, so only a name can show that a path is expendable.
 fn remote(loss: &Loss<'_>) -> Option<Finding> {
     let path = &loss.target.path;
-    let place = if path.has_root() { Place::by_name(&paths::lexical(path)) } else { Place::Outside };
-    let in_temp = ["/tmp", "/var/tmp"].iter().any(|temp| paths::lexical(path).parent().is_some_and(|up| up.starts_with(temp)));
+    let place =
+        if path.has_root() { Place::by_name(&paths::lexical(path)) } else { Place::Outside };
+    let in_temp = ["/tmp", "/var/tmp"]
+        .iter()
+        .any(|temp| paths::lexical(path).parent().is_some_and(|up| up.starts_with(temp)));
     let named = if path.ends_with("*") { path.parent().unwrap_or(path) } else { path };
-    let is_output = regenerable::is_tool_made(named) || regenerable::has_output_name(named) && !named.ends_with("lib") && !named.ends_with("bin");
+    let is_output = regenerable::is_tool_made(named)
+        || regenerable::has_output_name(named)
+            && !named.ends_with("lib")
+            && !named.ends_with("bin");
     let is_harmless = match place {
         Place::Root(_) => false,
         _ => in_temp || is_output || place == Place::Cache || loss.kind == Kind::Overwrite,
     };
-    let what = format!("{} on another machine, where nothing can be checked or saved", paths::to_text(path));
+    let what = format!(
+        "{} on another machine, where nothing can be checked or saved",
+        paths::to_text(path)
+    );
     (!is_harmless).then(|| loss.finding(Verdict::Stop, "remote", &what))
 }

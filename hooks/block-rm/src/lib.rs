@@ -29,8 +29,25 @@ const MOST_SAVED: usize = 10;
 
 /// Words that make text worth stopping when it cannot be parsed.
 const DESTRUCTIVE_WORDS: &[&str] = &[
-    "rm", "rimraf", "shred", "truncate", "dd", "mkfs", "-delete", "--delete", "--hard", "--force",
-    "rmtree", "remove-item", "rd", "del", "restore", "checkout", "clean", "drop", "dropdb",
+    "rm",
+    "rimraf",
+    "shred",
+    "truncate",
+    "dd",
+    "mkfs",
+    "-delete",
+    "--delete",
+    "--hard",
+    "--force",
+    "rmtree",
+    "remove-item",
+    "rd",
+    "del",
+    "restore",
+    "checkout",
+    "clean",
+    "drop",
+    "dropdb",
 ];
 
 /// The hook.
@@ -46,7 +63,8 @@ impl Hook for BlockRm {
     type Event = PreToolUse;
     type Config = Config;
 
-    const SUMMARY: &'static str = "Stops commands that would destroy work, and saves what it lets through";
+    const SUMMARY: &'static str =
+        "Stops commands that would destroy work, and saves what it lets through";
     const ROLE: Role = Role::Guard;
     const TRIGGERS: &'static [Trigger] =
         &[Trigger { event: "PreToolUse", matcher: Some("Bash|Monitor|PowerShell"), timeout: None }];
@@ -68,7 +86,9 @@ impl Guard for BlockRm {
         for effect in &effects {
             match &effect.action {
                 Action::Git { folder, op } => findings.extend(judge.git(effect, folder, op)?),
-                Action::Run { program, args, input } => findings.extend(judge.wipe(effect, program, args, input)),
+                Action::Run { program, args, input } => {
+                    findings.extend(judge.wipe(effect, program, args, input))
+                }
                 Action::Unparsed { text } => findings.extend(unparsed(effect, text)),
                 _ => {}
             }
@@ -87,7 +107,8 @@ impl Secrets for Judge<'_> {
 
 fn unparsed(effect: &Effect, text: &str) -> Option<Finding> {
     let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
-    let word = words.find(|word| DESTRUCTIVE_WORDS.iter().any(|verb| verb.eq_ignore_ascii_case(word)))?;
+    let word =
+        words.find(|word| DESTRUCTIVE_WORDS.iter().any(|verb| verb.eq_ignore_ascii_case(word)))?;
     let problem = format!("run text that holds `{word}` and cannot be parsed");
     let finding = Finding::new(Verdict::Stop, "unparsed", effect, problem);
     Some(finding.advising("Check its quoting, or write it more plainly."))
@@ -101,7 +122,8 @@ fn stop_if_too_many(findings: &mut [Finding], scene: &Scene) {
     let first = findings.iter_mut().find(|finding| finding.verdict == Verdict::Save);
     if let Some(finding) = first.filter(|_| paths.len() > MOST_SAVED) {
         finding.verdict = Verdict::Stop;
-        finding.problem = format!("lose {}, with the rest of the command", work::describe(&paths, scene));
+        finding.problem =
+            format!("lose {}, with the rest of the command", work::describe(&paths, scene));
         finding.advice = files::TRASH.to_owned();
     }
 }

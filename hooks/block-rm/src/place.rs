@@ -6,28 +6,71 @@ use hookkit_guard::Scene;
 
 /// Folders under home that tools fill again by themselves.
 const HOME_CACHES: &[&str] = &[
-    ".cache", ".npm", ".bun/install/cache", ".pnpm-store", ".local/share/pnpm/store", ".yarn/cache",
-    ".yarn/berry/cache", ".node-gyp", ".cargo/registry", ".cargo/git", "go/pkg/mod", "go/pkg/sumdb",
-    ".gradle/caches", ".gradle/daemon", ".m2/repository", ".ivy2/cache", ".nuget/packages",
-    ".composer/cache", ".cocoapods/repos", ".pub-cache", ".ccache", "Library/Caches",
-    "Library/Developer/Xcode/DerivedData", "AppData/Local/Temp", "AppData/Local/npm-cache",
+    ".cache",
+    ".npm",
+    ".bun/install/cache",
+    ".pnpm-store",
+    ".local/share/pnpm/store",
+    ".yarn/cache",
+    ".yarn/berry/cache",
+    ".node-gyp",
+    ".cargo/registry",
+    ".cargo/git",
+    "go/pkg/mod",
+    "go/pkg/sumdb",
+    ".gradle/caches",
+    ".gradle/daemon",
+    ".m2/repository",
+    ".ivy2/cache",
+    ".nuget/packages",
+    ".composer/cache",
+    ".cocoapods/repos",
+    ".pub-cache",
+    ".ccache",
+    "Library/Caches",
+    "Library/Developer/Xcode/DerivedData",
+    "AppData/Local/Temp",
+    "AppData/Local/npm-cache",
     "AppData/Local/pip/cache",
 ];
 
-const SYSTEM_CACHES: &[&str] = &["/var/cache", "/var/lib/apt/lists", "/var/lib/dpkg/lock", "/var/lib/dpkg/lock-frontend"];
+const SYSTEM_CACHES: &[&str] =
+    &["/var/cache", "/var/lib/apt/lists", "/var/lib/dpkg/lock", "/var/lib/dpkg/lock-frontend"];
 
 /// Folders at the top of a file system or drive that the system owns throughout.
 const SYSTEM_FOLDERS: &[&str] = &[
-    "bin", "boot", "dev", "etc", "lib", "lib32", "lib64", "nix", "opt", "private", "sbin", "snap", "srv",
-    "usr", "var", "applications", "library", "system", "windows", "program files",
-    "program files (x86)", "programdata",
+    "bin",
+    "boot",
+    "dev",
+    "etc",
+    "lib",
+    "lib32",
+    "lib64",
+    "nix",
+    "opt",
+    "private",
+    "sbin",
+    "snap",
+    "srv",
+    "usr",
+    "var",
+    "applications",
+    "library",
+    "system",
+    "windows",
+    "program files",
+    "program files (x86)",
+    "programdata",
 ];
 
 /// Folders at the top that hold a home or a mounted disk for each name in them.
-const CONTAINERS: &[&str] = &["home", "users", "root", "mnt", "media", "volumes", "proc", "sys", "run"];
+const CONTAINERS: &[&str] =
+    &["home", "users", "root", "mnt", "media", "volumes", "proc", "sys", "run"];
 
-const DISKS: &[&str] =
-    &["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper", "loop", "nbd", "root"];
+const DISKS: &[&str] = &[
+    "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper", "loop",
+    "nbd", "root",
+];
 
 /// Where a path lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,9 +93,12 @@ impl Place {
     /// The place of a path that has no links in it.
     pub fn of(path: &Path, scene: &Scene) -> Self {
         // A project that is home, or above it, says nothing about what is in it.
-        let in_project = path.starts_with(&scene.project) && !scene.home.starts_with(&scene.project);
+        let in_project =
+            path.starts_with(&scene.project) && !scene.home.starts_with(&scene.project);
         let in_home = path.strip_prefix(&scene.home).ok().filter(|_| scene.home.parent().is_some());
-        let temp = scene.temp_folder_of(path).filter(|temp| in_home.is_none() || temp.starts_with(&scene.home));
+        let temp = scene
+            .temp_folder_of(path)
+            .filter(|temp| in_home.is_none() || temp.starts_with(&scene.home));
         let in_git = path.iter().any(|name| name.eq_ignore_ascii_case(".git"));
         if let Some(root) = root(path, scene) {
             Self::Root(root)
@@ -78,7 +124,9 @@ impl Place {
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         match names[..] {
             [] => Self::Root("the root of a file system"),
-            ["dev", disk, ..] if DISKS.iter().any(|kind| disk.starts_with(kind)) => Self::Root("a disk"),
+            ["dev", disk, ..] if DISKS.iter().any(|kind| disk.starts_with(kind)) => {
+                Self::Root("a disk")
+            }
             ["dev" | "proc" | "sys", _, ..] => Self::Cache,
             _ if SYSTEM_CACHES.iter().any(|cache| path.starts_with(cache)) => Self::Cache,
             [top, ..] if SYSTEM_FOLDERS.contains(&top) => Self::System,
@@ -96,15 +144,20 @@ fn root(path: &Path, scene: &Scene) -> Option<&'static str> {
     } else if scene.project.starts_with(path) {
         Some("the whole project")
     } else {
-        hookkit_places::state_dir().ok().filter(|state| path.starts_with(state.join("undo"))).map(|_| "the undo store")
+        hookkit_places::state_dir()
+            .ok()
+            .filter(|state| path.starts_with(state.join("undo")))
+            .map(|_| "the undo store")
     }
 }
 
 /// The names after the drive, in lower case. Git Bash has drives at `/c`, and WSL at `/mnt/c`.
 fn below_drive(path: &Path) -> Vec<String> {
     let names = path.components().filter(|component| matches!(component, Component::Normal(_)));
-    let mut names: Vec<String> = names.map(|name| name.as_os_str().to_string_lossy().to_lowercase()).collect();
-    let is_letter = |name: &str| cfg!(unix) && name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic();
+    let mut names: Vec<String> =
+        names.map(|name| name.as_os_str().to_string_lossy().to_lowercase()).collect();
+    let is_letter =
+        |name: &str| cfg!(unix) && name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic();
     let skipped = match &names[..] {
         [mount, letter, ..] if (mount == "mnt" || mount == "cygdrive") && is_letter(letter) => 2,
         [letter, ..] if is_letter(letter) => 1,

@@ -139,37 +139,85 @@ pub(crate) const WIPES: &[Wipe] = &[
     Wipe {
         id: "git-rewrite",
         problem: "rewrite all of the repository's history",
-        commands: &["git filter-branch", "git filter-repo !--analyze", "git-filter-repo !--analyze"],
+        commands: &[
+            "git filter-branch",
+            "git filter-repo !--analyze",
+            "git-filter-repo !--analyze",
+        ],
     },
-    Wipe { id: "crontab", problem: "delete every scheduled job of the user", commands: &["crontab -r"] },
+    Wipe {
+        id: "crontab",
+        problem: "delete every scheduled job of the user",
+        commands: &["crontab -r"],
+    },
 ];
 
-const DRY_RUNS: &[&str] = &["--dry-run", "--dryrun", "--help", "-help", "help", "--pretend", "--preview-only", "--what-if", "--sql"];
+const DRY_RUNS: &[&str] = &[
+    "--dry-run",
+    "--dryrun",
+    "--help",
+    "-help",
+    "help",
+    "--pretend",
+    "--preview-only",
+    "--what-if",
+    "--sql",
+];
 
 impl Judge<'_> {
-    pub(crate) fn wipe(&self, effect: &Effect, program: &str, args: &[String], input: &str) -> Option<Finding> {
+    pub(crate) fn wipe(
+        &self,
+        effect: &Effect,
+        program: &str,
+        args: &[String],
+        input: &str,
+    ) -> Option<Finding> {
         let fits = |pattern: &str| command_matches(pattern, program, args);
-        if let Some(rule) = self.config.rules.iter().find(|rule| fits(&rule.command) && !self.config.off.contains(&rule.id)) {
+        if let Some(rule) = self
+            .config
+            .rules
+            .iter()
+            .find(|rule| fits(&rule.command) && !self.config.off.contains(&rule.id))
+        {
             let verdict = if rule.deny { Verdict::Deny } else { Verdict::Stop };
-            return Some(Finding::new(verdict, &rule.id, effect, "break a rule in hookkit's config").advising(&rule.reason));
+            return Some(
+                Finding::new(verdict, &rule.id, effect, "break a rule in hookkit's config")
+                    .advising(&rule.reason),
+            );
         }
-        let (id, problem) = match WIPES.iter().find(|wipe| wipe.commands.iter().copied().any(fits)) {
+        let (id, problem) = match WIPES.iter().find(|wipe| wipe.commands.iter().copied().any(fits))
+        {
             Some(wipe) => (wipe.id, wipe.problem.to_owned()),
-            None => ("sql", format!("wipe data with {}", self.query(effect, program, args, input)?)),
+            None => {
+                ("sql", format!("wipe data with {}", self.query(effect, program, args, input)?))
+            }
         };
         let is_dry = |arg: &String| {
             let (name, value) = arg.split_once('=').unwrap_or((arg, ""));
-            DRY_RUNS.contains(&name) && !matches!(value, "false" | "none") && !(name == "--sql" && id == "sql")
+            DRY_RUNS.contains(&name)
+                && !matches!(value, "false" | "none")
+                && !(name == "--sql" && id == "sql")
         };
-        (!args.iter().any(is_dry)).then(|| Finding::new(Verdict::Stop, id, effect, problem).advising(ASK))
+        (!args.iter().any(is_dry))
+            .then(|| Finding::new(Verdict::Stop, id, effect, problem).advising(ASK))
     }
 
-    fn query(&self, effect: &Effect, program: &str, args: &[String], input: &str) -> Option<String> {
+    fn query(
+        &self,
+        effect: &Effect,
+        program: &str,
+        args: &[String],
+        input: &str,
+    ) -> Option<String> {
         DATABASE_CLIENTS.iter().find(|&&client| client == program)?;
         let is_scratch = |file: &String| {
-            file == ":memory:" || !effect.remote && Place::of(&self.scene.target(file.as_ref()).path, self.scene) == Place::Temp
+            file == ":memory:"
+                || !effect.remote
+                    && Place::of(&self.scene.target(file.as_ref()).path, self.scene) == Place::Temp
         };
-        if matches!(program, "sqlite3" | "sqlite" | "duckdb") && args.iter().find(|arg| !arg.starts_with('-')).is_none_or(is_scratch) {
+        if matches!(program, "sqlite3" | "sqlite" | "duckdb")
+            && args.iter().find(|arg| !arg.starts_with('-')).is_none_or(is_scratch)
+        {
             return None;
         }
         let query = |arg: &'_ String| match arg.strip_prefix("--") {
@@ -188,7 +236,8 @@ mod tests {
     fn every_row_matches_its_own_example_and_not_the_bare_program() {
         for pattern in WIPES.iter().flat_map(|wipe| wipe.commands) {
             let terms = pattern.split(' ').filter(|term| !term.starts_with('!'));
-            let example: Vec<_> = terms.map(|term| term.split('|').next().unwrap().replace('*', "x")).collect();
+            let example: Vec<_> =
+                terms.map(|term| term.split('|').next().unwrap().replace('*', "x")).collect();
             assert!(command_matches(pattern, &example[0], &example[1..]), "{pattern}");
             assert_eq!(command_matches(pattern, &example[0], &[]), example.len() == 1, "{pattern}");
         }

@@ -33,7 +33,11 @@ impl Judge<'_> {
     pub(crate) fn work(&self, paths: &[&Path], kept: &[Kept]) -> anyhow::Result<Vec<PathBuf>> {
         let mut by_repository: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
         for &path in paths {
-            let start = if path.is_symlink() || path.join(".git").is_dir() { path.parent().unwrap_or(path) } else { path };
+            let start = if path.is_symlink() || path.join(".git").is_dir() {
+                path.parent().unwrap_or(path)
+            } else {
+                path
+            };
             by_repository.entry(hookkit_places::repository_root(start)).or_default().push(path);
         }
         let mut work = Vec::new();
@@ -44,7 +48,11 @@ impl Judge<'_> {
                 // Where git is missing or refuses, nothing can be shown to be committed.
                 Some(Err(_)) | None => {
                     let top = repository.unwrap_or(&self.scene.project);
-                    work.extend(paths.iter().flat_map(|path| self.sift(top, top, path, Standing::Unversioned)));
+                    work.extend(
+                        paths
+                            .iter()
+                            .flat_map(|path| self.sift(top, top, path, Standing::Unversioned)),
+                    );
                 }
             }
         }
@@ -54,15 +62,22 @@ impl Judge<'_> {
     }
 
     /// The work at or below `paths` in one repository.
-    pub(crate) fn work_in(&self, top: &Path, paths: &[&Path], kept: &[Kept]) -> Result<Vec<PathBuf>, hookkit_git::Error> {
+    pub(crate) fn work_in(
+        &self,
+        top: &Path,
+        paths: &[&Path],
+        kept: &[Kept],
+    ) -> Result<Vec<PathBuf>, hookkit_git::Error> {
         let literal = |path: &&Path| {
             let mut pathspec = OsString::from(":(literal)./");
             pathspec.push(path.strip_prefix(top).unwrap_or(path));
             pathspec
         };
-        let pathspecs: Vec<_> = paths.iter().map(literal).filter(|_| paths.len() <= MOST_PATHSPECS).collect();
+        let pathspecs: Vec<_> =
+            paths.iter().map(literal).filter(|_| paths.len() <= MOST_PATHSPECS).collect();
         let wanted: HashSet<&Path> = paths.iter().copied().collect();
-        let above: HashSet<&Path> = paths.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+        let above: HashSet<&Path> =
+            paths.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         let mut work = Vec::new();
         for change in Git(top).status(Untracked::FilesAndIgnored, &pathspecs)? {
             let (path, standing) = (top.join(&change.path), standing(&change));
@@ -80,22 +95,35 @@ impl Judge<'_> {
     }
 
     /// The work at or below `path`. From `outer` down, which is inside `top`, all has one standing.
-    pub(crate) fn sift(&self, top: &Path, outer: &Path, path: &Path, standing: Standing) -> Vec<PathBuf> {
+    pub(crate) fn sift(
+        &self,
+        top: &Path,
+        outer: &Path,
+        path: &Path,
+        standing: Standing,
+    ) -> Vec<PathBuf> {
         let is_output = |path: &Path| match standing {
-            Standing::Ignored => regenerable::has_output_name(path) || regenerable::looks_generated(path),
+            Standing::Ignored => {
+                regenerable::has_output_name(path) || regenerable::looks_generated(path)
+            }
             Standing::Unversioned => regenerable::is_build_folder(path),
             Standing::Changed | Standing::Untracked => false,
         };
         let is_free = |path: &Path| {
-            standing != Standing::Changed && regenerable::is_tool_made(path) || self.config.disposable.matches(path, self.scene)
+            standing != Standing::Changed && regenerable::is_tool_made(path)
+                || self.config.disposable.matches(path, self.scene)
         };
-        let enclosing = || path.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && *folder != top);
+        let enclosing = || {
+            path.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && *folder != top)
+        };
         if enclosing().any(is_free) {
             return Vec::new();
         }
         // The depth at which the walk has entered output.
-        let mut output = enclosing().take_while(|folder| folder.starts_with(outer)).any(is_output).then_some(0);
-        let (mut work, mut entries) = (Vec::new(), WalkDir::new(path).follow_root_links(false).into_iter());
+        let mut output =
+            enclosing().take_while(|folder| folder.starts_with(outer)).any(is_output).then_some(0);
+        let (mut work, mut entries) =
+            (Vec::new(), WalkDir::new(path).follow_root_links(false).into_iter());
         while let Some(entry) = entries.next().filter(|_| work.len() < ENOUGH) {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -105,15 +133,23 @@ impl Judge<'_> {
                 }
             };
             let (at, depth, is_folder) = (entry.path(), entry.depth(), entry.file_type().is_dir());
-            output = output.filter(|&start| depth > start || start == 0).or_else(|| is_output(at).then_some(depth));
+            output = output
+                .filter(|&start| depth > start || start == 0)
+                .or_else(|| is_output(at).then_some(depth));
             let is_repository = is_folder && at.join(".git").exists();
             let is_work = match output {
                 _ if is_free(at) => false,
-                Some(_) => regenerable::is_never_output(at) && !is_folder || is_repository && depth == 0,
+                Some(_) => {
+                    regenerable::is_never_output(at) && !is_folder || is_repository && depth == 0
+                }
                 None => !is_folder || is_repository,
             };
             work.extend(is_work.then(|| at.to_owned()));
-            if is_folder && (is_work || is_free(at) || output.is_some_and(|start| depth >= start + OUTPUT_DEPTH)) {
+            if is_folder
+                && (is_work
+                    || is_free(at)
+                    || output.is_some_and(|start| depth >= start + OUTPUT_DEPTH))
+            {
                 entries.skip_current_dir();
             }
         }
@@ -143,5 +179,9 @@ pub(crate) fn is_kept(kept: &[Kept], repository: &Path, standing: Standing) -> b
 pub(crate) fn describe(work: &[PathBuf], scene: &Scene) -> String {
     let noun = if work.iter().any(|path| path.is_dir()) { "item" } else { "file" };
     let more = if work.len() >= ENOUGH { "over " } else { "" };
-    format!("{more}{} with work that exists nowhere else ({})", count(work.len(), noun), scene.show_some(work))
+    format!(
+        "{more}{} with work that exists nowhere else ({})",
+        count(work.len(), noun),
+        scene.show_some(work)
+    )
 }

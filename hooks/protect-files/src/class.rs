@@ -37,7 +37,8 @@ impl Class {
 /// A path's names as any file system might take them: in lower case, and without the trailing
 /// dots, spaces and `:stream` that Windows drops.
 pub(crate) fn plain_names(path: &Path) -> Vec<String> {
-    let plain = |name: &str| name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']).to_owned();
+    let plain =
+        |name: &str| name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']).to_owned();
     path.to_string_lossy().to_lowercase().split(['/', '\\']).map(plain).collect()
 }
 
@@ -45,47 +46,69 @@ pub(crate) fn plain_names(path: &Path) -> Vec<String> {
 pub(crate) fn sniff(path: &Path) -> Option<String> {
     use std::io::Read;
     let mut bytes = Vec::new();
-    path.is_file().then(|| std::fs::File::open(path).ok())??.take(SNIFFED_BYTES).read_to_end(&mut bytes).ok()?;
+    path.is_file()
+        .then(|| std::fs::File::open(path).ok())??
+        .take(SNIFFED_BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 impl Judge<'_> {
     /// A link is as protected as either of its ends.
     pub(crate) fn holds_secret(&self, target: &Target) -> bool {
-        self.is_secret(&target.path) || target.spelled != target.path && self.is_secret(&target.spelled)
+        self.is_secret(&target.path)
+            || target.spelled != target.path && self.is_secret(&target.spelled)
     }
 
     pub(crate) fn class(&self, target: &Target) -> Option<Class> {
         if self.holds_secret(target) {
             return Some(Class::Secret);
         }
-        self.unsecret_class(&target.path).or_else(|| (target.spelled != target.path).then(|| self.unsecret_class(&target.spelled))?)
+        self.unsecret_class(&target.path).or_else(|| {
+            (target.spelled != target.path).then(|| self.unsecret_class(&target.spelled))?
+        })
     }
 
     pub(crate) fn is_secret(&self, path: &Path) -> bool {
-        let is_ours = |own: PathBuf| path.starts_with(&own) || path.starts_with(paths::physical(&own));
+        let is_ours =
+            |own: PathBuf| path.starts_with(&own) || path.starts_with(paths::physical(&own));
         let names = plain_names(path);
-        let stores = || hookkit_places::state_dir().into_iter().flat_map(|state| ["undo", "env"].map(|name| state.join(name)));
+        let stores = || {
+            hookkit_places::state_dir()
+                .into_iter()
+                .flat_map(|state| ["undo", "env"].map(|name| state.join(name)))
+        };
         names.iter().any(|name| name == "hookkit") && stores().any(is_ours)
             || self.config.secrets.matches(path, self.scene)
-            || self.is_secret_by_default(path, &names) && !self.config.allow.matches(path, self.scene)
+            || self.is_secret_by_default(path, &names)
+                && !self.config.allow.matches(path, self.scene)
     }
 
     fn is_secret_by_default(&self, path: &Path, names: &[String]) -> bool {
         let Some(name) = names.last() else { return false };
         let holds = |marks: &[&str]| {
             let text = sniff(path).unwrap_or_default().to_lowercase().replace([' ', '"', '\''], "");
-            let has_value = |mark: &&str| text.split(mark).skip(1).any(|after| after.starts_with(char::is_alphanumeric));
+            let has_value = |mark: &&str| {
+                text.split(mark).skip(1).any(|after| after.starts_with(char::is_alphanumeric))
+            };
             marks.iter().any(has_value)
         };
         let is_secret = match name.rsplit('.').next() {
-            Some("pem") => sniff(path).map_or(!has_word(names::PUBLIC_WORDS, name), |text| text.contains("PRIVATE KEY")),
+            Some("pem") => sniff(path)
+                .map_or(!has_word(names::PUBLIC_WORDS, name), |text| text.contains("PRIVATE KEY")),
             Some("key") if name != "key" => !has_word(names::PUBLIC_WORDS, name),
             // A folder called `.env` is a Python environment.
             _ if any_fits(names::SECRET_NAMES, name) => !path.is_dir() || name == ".secrets",
-            _ if path.parent() == Some(&self.scene.home) && any_fits(names::SECRETS_IN_HOME, name) => true,
+            _ if path.parent() == Some(&self.scene.home)
+                && any_fits(names::SECRETS_IN_HOME, name) =>
+            {
+                true
+            }
             _ if any_run_fits(names::SECRET_PATHS, names) => !path.ends_with(".ssh/config"),
-            _ => names::SECRET_IF_HOLDING.iter().any(|(pattern, marks)| names::fits(pattern, name) && holds(marks)),
+            _ => names::SECRET_IF_HOLDING
+                .iter()
+                .any(|(pattern, marks)| names::fits(pattern, name) && holds(marks)),
         };
         is_secret && !any_fits(names::PUBLIC_NAMES, name) && !has_word(names::TEMPLATE_WORDS, name)
     }
@@ -119,16 +142,24 @@ impl Judge<'_> {
     fn is_guarded(&self, path: &Path, names: &[String]) -> bool {
         any_run_fits(names::HOST_SETTINGS, names)
             || any_run_fits(names::GUARDED_PATHS, names)
-            || self.own_files().any(|own| own == path || own.is_symlink() && paths::physical(&own) == path)
+            || self
+                .own_files()
+                .any(|own| own == path || own.is_symlink() && paths::physical(&own) == path)
             || crate::scripts::is_registered(path, self.scene, self.settings_files())
     }
 
     /// Every settings file that a host may load for this project.
     pub(crate) fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
-        let moved = names::HOST_FOLDER_VARIABLES.iter().filter(|(variable, _)| std::env::var_os(variable).is_some());
+        let moved = names::HOST_FOLDER_VARIABLES
+            .iter()
+            .filter(|(variable, _)| std::env::var_os(variable).is_some());
         let moved = moved.flat_map(|&(variable, folder)| {
-            let inside = names::HOST_SETTINGS.iter().filter_map(move |file| file.strip_prefix(folder)?.strip_prefix('/'));
-            inside.filter_map(move |file| Some(paths::physical(&hookkit_places::host_dir(variable, folder)?).join(file)))
+            let inside = names::HOST_SETTINGS
+                .iter()
+                .filter_map(move |file| file.strip_prefix(folder)?.strip_prefix('/'));
+            inside.filter_map(move |file| {
+                Some(paths::physical(&hookkit_places::host_dir(variable, folder)?).join(file))
+            })
         });
         let usual = [&self.scene.project, &self.scene.home].into_iter();
         usual.flat_map(|top| names::HOST_SETTINGS.iter().map(|file| top.join(file))).chain(moved)
@@ -137,7 +168,9 @@ impl Judge<'_> {
     /// The guarded files that are known by their whole path. Any of them may be a link.
     pub(crate) fn own_files(&self) -> impl Iterator<Item = PathBuf> {
         let start_up = names::START_UP_FILES.iter().map(|name| self.scene.home.join(name));
-        let config = hookkit_config::user_path().into_iter().chain([self.scene.project.join(hookkit_places::CONFIG_FILE)]);
+        let config = hookkit_config::user_path()
+            .into_iter()
+            .chain([self.scene.project.join(hookkit_places::CONFIG_FILE)]);
         self.settings_files().chain(start_up).chain(config)
     }
 }

@@ -49,7 +49,8 @@ impl Hook for ProtectFiles {
     type Event = PreToolUse;
     type Config = Config;
 
-    const SUMMARY: &'static str = "Keeps the agent out of secrets, and from editing lockfiles or its own settings";
+    const SUMMARY: &'static str =
+        "Keeps the agent out of secrets, and from editing lockfiles or its own settings";
     const ROLE: Role = Role::Guard;
     const TRIGGERS: &'static [Trigger] = &[Trigger {
         event: "PreToolUse",
@@ -76,9 +77,15 @@ impl Guard for ProtectFiles {
         for effect in &effects {
             findings.extend(match &effect.action {
                 Action::Reveal { data, to } => judge.reveal(effect, data, to),
-                Action::Git { folder, op: GitOp::Stage { pathspecs, forced } } => judge.stage(effect, folder, pathspecs, *forced),
-                Action::Write { target, mode } => judge.write(effect, target, *mode).or_else(|| judge.leak(effect, target, tool)),
-                Action::Delete { target, recursive, .. } => judge.delete(effect, target, *recursive),
+                Action::Git { folder, op: GitOp::Stage { pathspecs, forced } } => {
+                    judge.stage(effect, folder, pathspecs, *forced)
+                }
+                Action::Write { target, mode } => {
+                    judge.write(effect, target, *mode).or_else(|| judge.leak(effect, target, tool))
+                }
+                Action::Delete { target, recursive, .. } => {
+                    judge.delete(effect, target, *recursive)
+                }
                 Action::Move { from, to } => judge.rename(effect, from, to),
                 Action::Run { program, args, .. } => switch_off(effect, program, args),
                 Action::Unparsed { text } => judge.unparsed(effect, text),
@@ -100,7 +107,12 @@ impl Judge<'_> {
         let words = text.split(|c: char| c.is_whitespace() || "\"'`;|&<>()=".contains(c));
         let mut paths = words.filter(|word| word.contains(['.', '/', '_'])).take(1000);
         let name = paths.find(|word| self.class(&self.scene.target(word.as_ref())).is_some())?;
-        let finding = Finding::new(Verdict::Stop, "unparsed", effect, format!("run text that names {name} and cannot be parsed"));
+        let finding = Finding::new(
+            Verdict::Stop,
+            "unparsed",
+            effect,
+            format!("run text that names {name} and cannot be parsed"),
+        );
         Some(finding.advising("Check its quoting, or write it more plainly."))
     }
 }
@@ -118,5 +130,13 @@ impl Secrets for Judge<'_> {
 
 fn switch_off(effect: &Effect, program: &str, args: &[String]) -> Option<Finding> {
     SWITCHES_OFF.iter().find(|pattern| command_matches(pattern, program, args))?;
-    Some(Finding::new(Verdict::Stop, Class::Guarded.rule(), effect, "switch off the hooks that guard this session").advising(writes::ASK))
+    Some(
+        Finding::new(
+            Verdict::Stop,
+            Class::Guarded.rule(),
+            effect,
+            "switch off the hooks that guard this session",
+        )
+        .advising(writes::ASK),
+    )
 }

@@ -9,17 +9,30 @@ use crate::{Class, Judge};
 pub(crate) const ASK: &str = "Tell the user what you need changed.";
 
 impl Judge<'_> {
-    pub(crate) fn write(&self, effect: &Effect, target: &Target, mode: WriteMode) -> Option<Finding> {
-        let is_new = target.certainty != Certainty::Unknown && target.path.symlink_metadata().is_err();
+    pub(crate) fn write(
+        &self,
+        effect: &Effect,
+        target: &Target,
+        mode: WriteMode,
+    ) -> Option<Finding> {
+        let is_new =
+            target.certainty != Certainty::Unknown && target.path.symlink_metadata().is_err();
         match self.class(target)? {
             // A first `cp .env.example .env` shows nothing and replaces nothing.
             Class::Secret | Class::Lockfile if mode == WriteMode::Copy && is_new => None,
-            Class::Secret if self.is_scratch(&target.path) && is_new && !effect.part.is_empty() => None,
+            Class::Secret if self.is_scratch(&target.path) && is_new && !effect.part.is_empty() => {
+                None
+            }
             class => Some(self.object(effect, "change", target, class)),
         }
     }
 
-    pub(crate) fn delete(&self, effect: &Effect, target: &Target, recursive: bool) -> Option<Finding> {
+    pub(crate) fn delete(
+        &self,
+        effect: &Effect,
+        target: &Target,
+        recursive: bool,
+    ) -> Option<Finding> {
         self.take_away(effect, "delete", target, recursive)
     }
 
@@ -28,18 +41,28 @@ impl Judge<'_> {
             return None;
         }
         // A patch has no separate write for the new name.
-        self.take_away(effect, "move", from, true).or_else(|| self.write(effect, to, WriteMode::Copy))
+        self.take_away(effect, "move", from, true)
+            .or_else(|| self.write(effect, to, WriteMode::Copy))
     }
 
-    fn take_away(&self, effect: &Effect, verb: &str, target: &Target, recursive: bool) -> Option<Finding> {
-        let is_there = target.certainty == Certainty::Unknown || target.path.symlink_metadata().is_ok();
+    fn take_away(
+        &self,
+        effect: &Effect,
+        verb: &str,
+        target: &Target,
+        recursive: bool,
+    ) -> Option<Finding> {
+        let is_there =
+            target.certainty == Certainty::Unknown || target.path.symlink_metadata().is_ok();
         if effect.remote || !is_there || verb == "delete" && self.is_scratch(&target.path) {
             return None;
         }
         match self.class(target) {
             // The package manager makes a new lockfile, and a stale lock is safe to remove.
             Some(Class::Lockfile) => None,
-            Some(Class::Git) if target.path.extension().is_some_and(|ending| ending == "lock") => None,
+            Some(Class::Git) if target.path.extension().is_some_and(|ending| ending == "lock") => {
+                None
+            }
             Some(class) => Some(self.object(effect, verb, target, class)),
             None if recursive && target.path.is_dir() => {
                 let (inner, class) = self.protected_inside(target)?;
@@ -54,10 +77,16 @@ impl Judge<'_> {
         let own = self.own_files().find(|own| own.starts_with(&folder.path) && own.exists());
         let own = own.map(|own| (self.scene.target(&own), Class::Guarded));
         own.or_else(|| {
-            let lists = [(&self.config.secrets, Class::Secret), (&self.config.read_only, Class::ReadOnly), (&self.config.guarded, Class::Guarded)];
+            let lists = [
+                (&self.config.secrets, Class::Secret),
+                (&self.config.read_only, Class::ReadOnly),
+                (&self.config.guarded, Class::Guarded),
+            ];
             lists.iter().find(|(patterns, _)| !patterns.0.is_empty())?;
             walkdir::WalkDir::new(&folder.path).into_iter().flatten().find_map(|entry| {
-                let (_, class) = lists.iter().find(|(patterns, _)| patterns.matches(entry.path(), self.scene))?;
+                let (_, class) = lists
+                    .iter()
+                    .find(|(patterns, _)| patterns.matches(entry.path(), self.scene))?;
                 Some((self.scene.target(entry.path()), *class))
             })
         })
@@ -65,14 +94,28 @@ impl Judge<'_> {
 
     fn object(&self, effect: &Effect, verb: &str, target: &Target, class: Class) -> Finding {
         let (verdict, what, advice) = match class {
-            Class::Secret => (Verdict::Deny, "holds secrets", "Put new names in its template, and ask the user to fill in the values."),
-            Class::Lockfile => (Verdict::Deny, "is a lockfile", "Edit the manifest, and let the package manager update it."),
+            Class::Secret => (
+                Verdict::Deny,
+                "holds secrets",
+                "Put new names in its template, and ask the user to fill in the values.",
+            ),
+            Class::Lockfile => (
+                Verdict::Deny,
+                "is a lockfile",
+                "Edit the manifest, and let the package manager update it.",
+            ),
             Class::Git => (Verdict::Deny, "is git's own data", "Use a git command instead."),
             Class::ReadOnly => (Verdict::Deny, "the config makes read-only", ASK),
-            Class::Guarded => (Verdict::Stop, "governs the agent, its hooks or the user's shell, or is guarded by the config", ASK),
+            Class::Guarded => (
+                Verdict::Stop,
+                "governs the agent, its hooks or the user's shell, or is guarded by the config",
+                ASK,
+            ),
         };
         let problem = format!("{verb} {}, which {what}", self.scene.show(&target.path));
         let saves = if effect.remote { Vec::new() } else { vec![target.path.clone()] };
-        Finding::new(verdict, class.rule(), effect, problem).advising(advice).saving(Kind::Overwrite, saves)
+        Finding::new(verdict, class.rule(), effect, problem)
+            .advising(advice)
+            .saving(Kind::Overwrite, saves)
     }
 }

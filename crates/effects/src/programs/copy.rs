@@ -127,9 +127,9 @@ fn rsync(machine: &mut Machine<'_>, call: &Call<'_>) {
     if let Some(path) = network::remote_path(&destination) {
         args.operands.iter().for_each(|source| network::upload(machine, source));
         if prunes {
- machine.remotely(|there| there.delete(path, true, false));
- }
- return;
+            machine.remotely(|there| there.delete(path, true, false));
+        }
+        return;
     }
     let keeps_existing = args.has("--ignore-existing -b --backup");
     let excluded: Vec<_> =
