@@ -3,6 +3,7 @@
 mod completions;
 mod config;
 mod doctor;
+mod explain;
 mod hooks;
 mod init;
 mod log;
@@ -10,6 +11,7 @@ mod new;
 mod run;
 mod screen;
 mod setup;
+mod trash;
 mod undo;
 
 use std::process::ExitCode;
@@ -41,6 +43,10 @@ enum Command {
     Log(log::Args),
     /// Show each setting of hookkit's, and where it comes from
     Config(config::Args),
+    /// Show what the guards make of a command, without running or saving anything
+    Explain(explain::Args),
+    /// Delete files and folders so that `hookkit undo` can bring them back
+    Trash(trash::Args),
     /// Bring back what was deleted, reverted or overwritten
     Undo(undo::Args),
     /// Write a hook of your own from a template, and register it
@@ -59,6 +65,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Run(args) => run::run(&args),
         Command::Log(args) => log::run(&args),
         Command::Config(args) => config::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Trash(args) => trash::run(&args),
         Command::Undo(args) => undo::run(&args),
         Command::New(args) => new::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),

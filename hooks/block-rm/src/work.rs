@@ -33,7 +33,8 @@ impl Judge<'_> {
     pub(crate) fn work(&self, paths: &[&Path], kept: &[Kept]) -> anyhow::Result<Vec<PathBuf>> {
         let mut by_repository: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
         for &path in paths {
-            let start = if path.is_symlink() || path.join(".git").is_dir() {
+            let is_nested = path.join(".git").is_dir() && path != self.scene.project;
+let start = if path.is_symlink() || is_nested {
                 path.parent().unwrap_or(path)
             } else {
                 path

@@ -58,9 +58,8 @@ impl Machine<'_> {
             Listing::Glob { pattern, dots, or_literal, .. } => {
                 if machine.remote || !is_known(&machine.absolute(pattern)) {
                     // What is not known stays so, and the wildcards become holes beside it.
-                    return Some(vec![
-                        pattern.replace(['*', '?'], super::UNKNOWN).replace('\\', ""),
-                    ]);
+                    let here = if pattern.starts_with(['*', '?']) { "./" } else { "" };
+return Some(vec![here.to_owned() + &pattern.replace(['*', '?'], super::UNKNOWN).replace('\\', "")]);
                 }
                 let found = machine.matches(pattern, *dots)?;
                 let literal = *or_literal && found.is_empty();

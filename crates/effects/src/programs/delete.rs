@@ -3,13 +3,15 @@
 use std::mem::take;
 
 use super::{Args, Call, Program};
-use crate::WriteMode;
-use crate::machine::{Hole, Machine, Origin, Status, UNKNOWN};
+use super::copy::Transfer;
+use crate::{WriteMode, paths};
+use crate::machine::{Machine, Status, UNKNOWN};
 
 pub(super) const PROGRAMS: &[Program] = &[
     ("rm grm unlink srm", rm),
     ("rimraf del-cli premove", rimraf),
-    ("shred", shred),
+    ("trash trash-put gio hookkit", trash),
+("shred", shred),
     ("truncate", truncate),
     ("dd", dd),
     ("mkfs mke2fs mkswap mkdosfs newfs blkdiscard wipefs sgdisk", format),
@@ -22,10 +24,7 @@ fn rm(machine: &mut Machine<'_>, call: &Call<'_>) {
     }
     let forced = args.has("-f --force");
     // In `rm $FLAGS folder`, what is not known may be `-r`.
-    let may_be_option = |arg: &String| {
-        let unset = |hole: &Hole| matches!(hole.origin, Origin::Unset(_));
-        arg == UNKNOWN || arg.chars().count() == 1 && machine.holes_in(arg).iter().any(unset)
-    };
+    let may_be_option = |arg: &String| arg == UNKNOWN || arg.chars().count() == 1 && machine.starts_unset(arg);
     let unclear = args.operands.len() > 1 && may_be_option(&args.operands[0]);
     let recursive = args.has("-r -R --recursive");
     for (index, path) in args.operands.iter().enumerate() {
@@ -42,6 +41,17 @@ fn rimraf(machine: &mut Machine<'_>, call: &Call<'_>) {
         let path = machine.glob(path);
         machine.delete(&path, true, true);
     }
+}
+
+/// What is trashed can be brought back, so it counts as moved.
+fn trash(machine: &mut Machine<'_>, call: &Call<'_>) {
+let mut args = Args::parse(call.args, "");
+if !call.name.starts_with("trash") && args.shift().is_none_or(|verb| verb != "trash") {
+return machine.print(UNKNOWN);
+}
+let bin = format!("{}/.Trash/", paths::to_text(&machine.world.home));
+let how = Transfer { moves: true, ..Transfer::default() };
+args.operands.iter().for_each(|path| machine.transfer(path, &bin, how));
 }
 
 fn shred(machine: &mut Machine<'_>, call: &Call<'_>) {

@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a, '_, '_> {
         self.depth += 1;
         while let Some(next) = self.rest.first().filter(|_| self.depth <= limits::DEPTH) {
             match next {
-                Token::Mark(mark) if !"([{".contains(*mark) => {
+                Token::Mark(mark) if !"([{.".contains(*mark) => {
                     self.rest = &self.rest[1..];
                     if Some(*mark) == close || close == Some('\n') && ";})".contains(*mark) {
                         break;
@@ -92,10 +92,15 @@ impl<'a> Evaluator<'a, '_, '_> {
         let assigned = match self.rest {
             [Token::Name(_), Token::Mark('='), Token::Mark('=' | '>'), ..] => None,
             [Token::Name(name), Token::Mark('='), rest @ ..]
-            | [Token::Name("for"), Token::Name(name), Token::Name("in"), rest @ ..] => {
-                self.rest = rest;
-                Some(*name)
-            }
+            | [Token::Name(name), Token::Name("in"), rest @ ..] => {
+self.rest = rest;
+Some(*name)
+}
+[Token::Text(_), Token::Name("in"), rest @ ..] => {
+self.rest = rest;
+self.chain();
+return Value::default();
+}
             _ => None,
         };
         let mut value = self.chain();
@@ -131,7 +136,12 @@ impl<'a> Evaluator<'a, '_, '_> {
             Some(Token::Name(name)) => {
                 Value { name, ..self.variables.get(name).cloned().unwrap_or_default() }
             }
-            Some(Token::Mark('(')) => self.list(Some(')')).pop().unwrap_or_default(),
+            // A method of something that is not followed, such as a regular expression.
+Some(Token::Mark('.')) if let [Token::Name(name), rest @ ..] = self.rest => {
+self.rest = rest;
+Value { owner: "?", name, ..Value::default() }
+}
+Some(Token::Mark('(')) => self.list(Some(')')).pop().unwrap_or_default(),
             Some(Token::Mark('[')) => Value {
                 items: self
                     .list(Some(']'))
