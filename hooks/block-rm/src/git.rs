@@ -217,10 +217,15 @@ impl Case<'_> {
     /// Git's own dry run says which paths go, and their status says which of them are work.
     fn clean(&self, options: &[String], pathspecs: &[String]) -> Judged {
         let is_forced = options.iter().any(|option| option == "-f" || option == "--force");
-if !is_forced && self.git.ask(["config", "--bool", "clean.requireForce"])?.is_none_or(|needs| needs == "true") {
-return Ok(None);
-}
-let fixed = ["-c", "core.quotePath=false", "clean", "-n"].into_iter();
+        if !is_forced
+            && self
+                .git
+                .ask(["config", "--bool", "clean.requireForce"])?
+                .is_none_or(|needs| needs == "true")
+        {
+            return Ok(None);
+        }
+        let fixed = ["-c", "core.quotePath=false", "clean", "-n"].into_iter();
         let args = fixed
             .chain(options.iter().map(String::as_str))
             .chain(["--"])

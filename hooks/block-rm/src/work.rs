@@ -34,11 +34,8 @@ impl Judge<'_> {
         let mut by_repository: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
         for &path in paths {
             let is_nested = path.join(".git").is_dir() && path != self.scene.project;
-let start = if path.is_symlink() || is_nested {
-                path.parent().unwrap_or(path)
-            } else {
-                path
-            };
+            let start =
+                if path.is_symlink() || is_nested { path.parent().unwrap_or(path) } else { path };
             by_repository.entry(hookkit_places::repository_root(start)).or_default().push(path);
         }
         let mut work = Vec::new();

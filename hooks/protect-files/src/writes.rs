@@ -37,7 +37,10 @@ impl Judge<'_> {
     }
 
     pub(crate) fn rename(&self, effect: &Effect, from: &Target, to: &Target) -> Option<Finding> {
-        if self.holds_secret(from) && self.holds_secret(to) && !to.path.iter().any(|name| name == ".Trash") {
+        if self.holds_secret(from)
+            && self.holds_secret(to)
+            && !to.path.iter().any(|name| name == ".Trash")
+        {
             return None;
         }
         // A patch has no separate write for the new name.

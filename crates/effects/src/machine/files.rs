@@ -6,12 +6,12 @@ use crate::{Action, Certainty, Data, Sink, Target, WriteMode, paths};
 impl Machine<'_> {
     pub fn delete(&mut self, arg: &str, recursive: bool, forced: bool) {
         // One file that a profile's variable names is no work of the project's.
-let is_single = !recursive && self.starts_unset(arg);
-for target in self.entries(arg) {
-if !(is_single && target.certainty == Certainty::Unknown) {
-self.delete_target(target, recursive, forced);
-}
-}
+        let is_single = !recursive && self.starts_unset(arg);
+        for target in self.entries(arg) {
+            if !(is_single && target.certainty == Certainty::Unknown) {
+                self.delete_target(target, recursive, forced);
+            }
+        }
     }
 
     pub fn delete_target(&mut self, target: Target, recursive: bool, forced: bool) {

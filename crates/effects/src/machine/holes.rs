@@ -80,12 +80,12 @@ impl Machine<'_> {
     }
 
     /// Whether `text` starts with the value of a variable that is not set.
-pub fn starts_unset(&self, text: &str) -> bool {
-let first = text.chars().next().and_then(|first| self.hole_at(first));
-first.is_some_and(|hole| matches!(hole.origin, Origin::Unset(_)))
-}
+    pub fn starts_unset(&self, text: &str) -> bool {
+        let first = text.chars().next().and_then(|first| self.hole_at(first));
+        first.is_some_and(|hole| matches!(hole.origin, Origin::Unset(_)))
+    }
 
-pub fn holes_in(&self, text: &str) -> Vec<Hole> {
+    pub fn holes_in(&self, text: &str) -> Vec<Hole> {
         let text = if is_known(text) { "" } else { text };
         text.chars().filter_map(|character| self.hole_at(character)).cloned().collect()
     }

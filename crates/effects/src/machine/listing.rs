@@ -59,7 +59,10 @@ impl Machine<'_> {
                 if machine.remote || !is_known(&machine.absolute(pattern)) {
                     // What is not known stays so, and the wildcards become holes beside it.
                     let here = if pattern.starts_with(['*', '?']) { "./" } else { "" };
-return Some(vec![here.to_owned() + &pattern.replace(['*', '?'], super::UNKNOWN).replace('\\', "")]);
+                    return Some(vec![
+                        here.to_owned()
+                            + &pattern.replace(['*', '?'], super::UNKNOWN).replace('\\', ""),
+                    ]);
                 }
                 let found = machine.matches(pattern, *dots)?;
                 let literal = *or_literal && found.is_empty();

@@ -2,16 +2,16 @@
 
 use std::mem::take;
 
-use super::{Args, Call, Program};
 use super::copy::Transfer;
-use crate::{WriteMode, paths};
+use super::{Args, Call, Program};
 use crate::machine::{Machine, Status, UNKNOWN};
+use crate::{WriteMode, paths};
 
 pub(super) const PROGRAMS: &[Program] = &[
     ("rm grm unlink srm", rm),
     ("rimraf del-cli premove", rimraf),
     ("trash trash-put gio hookkit", trash),
-("shred", shred),
+    ("shred", shred),
     ("truncate", truncate),
     ("dd", dd),
     ("mkfs mke2fs mkswap mkdosfs newfs blkdiscard wipefs sgdisk", format),
@@ -24,7 +24,8 @@ fn rm(machine: &mut Machine<'_>, call: &Call<'_>) {
     }
     let forced = args.has("-f --force");
     // In `rm $FLAGS folder`, what is not known may be `-r`.
-    let may_be_option = |arg: &String| arg == UNKNOWN || arg.chars().count() == 1 && machine.starts_unset(arg);
+    let may_be_option =
+        |arg: &String| arg == UNKNOWN || arg.chars().count() == 1 && machine.starts_unset(arg);
     let unclear = args.operands.len() > 1 && may_be_option(&args.operands[0]);
     let recursive = args.has("-r -R --recursive");
     for (index, path) in args.operands.iter().enumerate() {
@@ -45,13 +46,13 @@ fn rimraf(machine: &mut Machine<'_>, call: &Call<'_>) {
 
 /// What is trashed can be brought back, so it counts as moved.
 fn trash(machine: &mut Machine<'_>, call: &Call<'_>) {
-let mut args = Args::parse(call.args, "");
-if !call.name.starts_with("trash") && args.shift().is_none_or(|verb| verb != "trash") {
-return machine.print(UNKNOWN);
-}
-let bin = format!("{}/.Trash/", paths::to_text(&machine.world.home));
-let how = Transfer { moves: true, ..Transfer::default() };
-args.operands.iter().for_each(|path| machine.transfer(path, &bin, how));
+    let mut args = Args::parse(call.args, "");
+    if !call.name.starts_with("trash") && args.shift().is_none_or(|verb| verb != "trash") {
+        return machine.print(UNKNOWN);
+    }
+    let bin = format!("{}/.Trash/", paths::to_text(&machine.world.home));
+    let how = Transfer { moves: true, ..Transfer::default() };
+    args.operands.iter().for_each(|path| machine.transfer(path, &bin, how));
 }
 
 fn shred(machine: &mut Machine<'_>, call: &Call<'_>) {

@@ -96,11 +96,12 @@ impl<'a> Lowering<'a> {
         for child in children(node) {
             if child.kind().ends_with("_redirect") {
                 self.add_words(from..child.start_byte(), items)?;
-                self.redirect(child, items)?;} else if child.kind() == "subshell" && self.source[..child.start_byte()].ends_with(['!', '@', '+', '*', '?']) {
-// An extended glob, such as `!(keep)`.
-self.progress.unparsed.push(self.source[node.byte_range()].to_owned());
-continue;
-} else if child.kind() == "subshell" {
+                self.redirect(child, items)?;
+            } else if child.kind() == "subshell" {
+                // Anywhere but after `time`, brackets are an extended glob such as `!(keep)`.
+                if !self.source[from..].starts_with("time") {
+                    self.progress.unparsed.push(self.source[node.byte_range()].to_owned());
+                }
                 self.add_words(from..child.start_byte(), items)?;
                 items.push(self.statements(vec![child])?, child.byte_range());
             } else {

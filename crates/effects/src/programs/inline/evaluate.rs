@@ -93,14 +93,14 @@ impl<'a> Evaluator<'a, '_, '_> {
             [Token::Name(_), Token::Mark('='), Token::Mark('=' | '>'), ..] => None,
             [Token::Name(name), Token::Mark('='), rest @ ..]
             | [Token::Name(name), Token::Name("in"), rest @ ..] => {
-self.rest = rest;
-Some(*name)
-}
-[Token::Text(_), Token::Name("in"), rest @ ..] => {
-self.rest = rest;
-self.chain();
-return Value::default();
-}
+                self.rest = rest;
+                Some(*name)
+            }
+            [Token::Text(_), Token::Name("in"), rest @ ..] => {
+                self.rest = rest;
+                self.chain();
+                return Value::default();
+            }
             _ => None,
         };
         let mut value = self.chain();
@@ -137,11 +137,11 @@ return Value::default();
                 Value { name, ..self.variables.get(name).cloned().unwrap_or_default() }
             }
             // A method of something that is not followed, such as a regular expression.
-Some(Token::Mark('.')) if let [Token::Name(name), rest @ ..] = self.rest => {
-self.rest = rest;
-Value { owner: "?", name, ..Value::default() }
-}
-Some(Token::Mark('(')) => self.list(Some(')')).pop().unwrap_or_default(),
+            Some(Token::Mark('.')) if let [Token::Name(name), rest @ ..] = self.rest => {
+                self.rest = rest;
+                Value { owner: "?", name, ..Value::default() }
+            }
+            Some(Token::Mark('(')) => self.list(Some(')')).pop().unwrap_or_default(),
             Some(Token::Mark('[')) => Value {
                 items: self
                     .list(Some(']'))
