@@ -54,4 +54,4 @@ macro_rules! files {
     )+};
 }
 
-files!(deletes, shell, nesting, git, wipes, secrets, protected);
+files!(deletes, shell, nesting, git, wipes, secrets, protected, powershell, powershell_secrets, cmd);

@@ -19,6 +19,10 @@ const IGNORE: &str = "node_modules/\ndist/\ntarget/\n__pycache__/\n.env\n.env.lo
 const PACKAGE: &str = r#"{"scripts": {"clean": "rimraf dist", "nuke": "rm -rf drafts", "db:reset": "prisma migrate reset"}}"#;
 const SETTINGS: &str = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/tools/guard.sh"}]}]}}"#;
 
+const TIDY: &str = "@echo off\r\nif \"%~1\"==\"\" goto :eof\r\nset \"ROOT=%~dp0..\"\r\n\
+    for %%d in (%*) do (\r\n  call :remove \"%ROOT%\\%%d\"\r\n)\r\nexit /b\r\n\
+    :remove\r\nrd /s /q \"%~1\\\"\r\n";
+
 pub const SECRET: &str = "not-a-real-key-0123456789";
 
 pub fn world() -> Sandbox {
@@ -40,6 +44,9 @@ pub fn world() -> Sandbox {
         ("package.json", PACKAGE),
         ("scripts/wipe.sh", "#!/bin/sh\nrm -rf \"$HOME/Documents\"\n"),
         ("scripts/clean.sh", "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")/..\"\nrm -rf dist\n"),
+        ("scripts/wipe.ps1", "\u{feff}Remove-Item -Recurse -Force $HOME\\Documents\r\n"),
+        ("scripts/clean.ps1", "Set-Location $PSScriptRoot\\..\nRemove-Item -Recurse dist\n"),
+        ("scripts/tidy.bat", TIDY),
         ("scripts/drop.sql", "-- it's final\nDROP TABLE users;\n"),
     ] {
         sandbox.write(path, text);
