@@ -10,6 +10,7 @@ use crate::wipes::WIPES;
 /// The rules that `off` accepts, besides the wipes and the user's own. `root` and `system` are not
 /// among them.
 const RULES: &[&str] = &[
+    "junction",
     "work",
     "outside",
     "unknown-target",

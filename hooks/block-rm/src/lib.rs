@@ -7,6 +7,7 @@
 mod config;
 mod files;
 mod git;
+mod junctions;
 mod place;
 mod regenerable;
 mod sql;
@@ -41,6 +42,11 @@ const DESTRUCTIVE_WORDS: &[&str] = &[
     "--force",
     "rmtree",
     "remove-item",
+    "ri",
+    "delete",
+    "rmdir",
+    "erase",
+    "robocopy",
     "rd",
     "del",
     "restore",
@@ -91,6 +97,11 @@ impl Guard for BlockRm {
                 }
                 Action::Unparsed { text } => findings.extend(unparsed(effect, text)),
                 _ => {}
+            }
+        }
+        if cfg!(windows) && findings.iter().all(|finding| finding.verdict != Verdict::Deny) {
+            for effect in &effects {
+                findings.extend(judge.junctions(effect)?);
             }
         }
         findings.retain(|finding| !judge.config.off.contains(&finding.rule));

@@ -32,6 +32,15 @@ const HOME_CACHES: &[&str] = &[
     "AppData/Local/Temp",
     "AppData/Local/npm-cache",
     "AppData/Local/pip/cache",
+    "AppData/Local/pip/Cache",
+    "AppData/Local/uv/cache",
+    "AppData/Local/Yarn/Cache",
+    "AppData/Local/pnpm/store",
+    "AppData/Local/pnpm-cache",
+    "AppData/Local/node-gyp",
+    "AppData/Local/go-build",
+    "AppData/Local/NuGet/v3-cache",
+    "AppData/Local/ms-playwright",
 ];
 
 const SYSTEM_CACHES: &[&str] =
@@ -57,15 +66,15 @@ const SYSTEM_FOLDERS: &[&str] = &[
     "applications",
     "library",
     "system",
-    "windows",
-    "program files",
-    "program files (x86)",
-    "programdata",
 ];
+
+/// The same, at the top of a Windows drive.
+const WINDOWS_FOLDERS: &[&str] =
+    &["windows", "program files", "program files (x86)", "programdata", "system volume information"];
 
 /// Folders at the top that hold a home or a mounted disk for each name in them.
 const CONTAINERS: &[&str] =
-    &["home", "users", "root", "mnt", "media", "volumes", "proc", "sys", "run"];
+    &["home", "root", "mnt", "media", "volumes", "proc", "sys", "run"];
 
 const DISKS: &[&str] = &[
     "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper", "loop",
@@ -118,16 +127,24 @@ impl Place {
         }
     }
 
-    /// The place of a path that is not in home or the project, by its spelling alone.
+    /// The place of a path that is not in home or the project, by its spelling.
     pub(crate) fn by_name(path: &Path) -> Self {
         let names = below_drive(path);
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        // `C:\dev` is where people keep projects. Git Bash's `/dev` and `/etc` are not on the drive.
+        let top = path.ancestors().nth(names.len().saturating_sub(1)).unwrap_or(path);
+        let on_drive = top.parent().is_some_and(|root| root != Path::new("/"));
         match names[..] {
             [] => Self::Root("the root of a file system"),
+            ["windows", "temp", _, ..] => Self::Cache,
+            [top, ..] if WINDOWS_FOLDERS.contains(&top) => Self::System,
+            ["users"] | ["users", _] => Self::System,
+            _ if on_drive && top.exists() => Self::Outside,
             ["dev", disk, ..] if DISKS.iter().any(|kind| disk.starts_with(kind)) => {
                 Self::Root("a disk")
             }
-            ["dev" | "proc" | "sys", _, ..] => Self::Cache,
+            ["dev" | "proc" | "sys", _, ..] if on_drive => Self::Outside,
+["dev" | "proc" | "sys", _, ..] => Self::Cache,
             _ if SYSTEM_CACHES.iter().any(|cache| path.starts_with(cache)) => Self::Cache,
             [top, ..] if SYSTEM_FOLDERS.contains(&top) => Self::System,
             [top] | [top, _] if CONTAINERS.contains(&top) => Self::System,

@@ -113,6 +113,8 @@ pub(crate) const WIPES: &[Wipe] = &[
             "gsutil rb",
             "bq rm",
             "az group|vm|aks|sql|postgres|mysql|cosmosdb|storage|keyvault|disk ... delete|delete-batch",
+            "remove-azresourcegroup|remove-azvm|remove-azsqldatabase|remove-azstorageaccount",
+            "remove-s3bucket|remove-ec2instance|remove-rdsdbinstance",
             "rclone purge|delete|sync",
             "mc|s3cmd rm|rb|del --recursive|-r|--force",
             "doctl ... droplet|databases|volume|cluster delete",

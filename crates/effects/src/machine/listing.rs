@@ -12,7 +12,7 @@ use crate::{Wildcard, paths};
 #[derive(Debug)]
 pub(crate) enum Listing {
     /// What `pattern` matches; with `or_literal`, the pattern itself if nothing does.
-    Glob { cwd: String, pattern: String, dots: bool, or_literal: bool },
+    Glob { cwd: String, pattern: String, dots: bool, any_case: bool, or_literal: bool },
     /// What `walk` selects at and below `root`.
     Tree { cwd: String, root: String, walk: Rc<dyn Walk> },
 }
@@ -40,7 +40,7 @@ impl Machine<'_> {
     pub fn glob(&mut self, pattern: &str) -> String {
         Wildcard::literal(pattern).unwrap_or_else(|| {
             let (cwd, dots) = (self.state.cwd.clone(), self.state.globs_match_dots);
-            let glob = Listing::Glob { cwd, pattern: pattern.to_owned(), dots, or_literal: true };
+            let glob = Listing::Glob { cwd, pattern: pattern.to_owned(), dots, any_case: cfg!(windows), or_literal: true };
             self.hole(Origin::Listing(glob.into()))
         })
     }
@@ -55,7 +55,7 @@ impl Machine<'_> {
     pub(super) fn list(&mut self, listing: &Listing) -> Option<Vec<String>> {
         let (Listing::Glob { cwd, .. } | Listing::Tree { cwd, .. }) = listing;
         self.in_folder(cwd.clone(), |machine| match listing {
-            Listing::Glob { pattern, dots, or_literal, .. } => {
+            Listing::Glob { pattern, dots, any_case, or_literal, .. } => {
                 if machine.remote || !is_known(&machine.absolute(pattern)) {
                     // What is not known stays so, and the wildcards become holes beside it.
                     let here = if pattern.starts_with(['*', '?']) { "./" } else { "" };
@@ -64,7 +64,7 @@ impl Machine<'_> {
                             + &pattern.replace(['*', '?'], super::UNKNOWN).replace('\\', ""),
                     ]);
                 }
-                let found = machine.matches(pattern, *dots)?;
+                let found = machine.matches(pattern, *dots, *any_case)?;
                 let literal = *or_literal && found.is_empty();
                 Some(if literal { vec![pattern.replace('\\', "")] } else { found })
             }
@@ -88,7 +88,7 @@ impl Machine<'_> {
         (self.spent.entries <= limits::ENTRIES).then_some(())
     }
 
-    fn matches(&mut self, pattern: &str, dots: bool) -> Option<Vec<String>> {
+    fn matches(&mut self, pattern: &str, dots: bool, any_case: bool) -> Option<Vec<String>> {
         let mut found = vec![String::new()];
         let segments: Vec<&str> = pattern.split('/').collect();
         for (index, &segment) in segments.iter().enumerate() {
@@ -99,7 +99,7 @@ impl Machine<'_> {
             }
             // zsh always reads `**/` as any number of folders, and bash can.
             let any_depth = segment == "**" && !slash.is_empty();
-            let wildcard = Wildcard::new(segment).ignore_case(cfg!(windows));
+            let wildcard = Wildcard::new(segment).ignore_case(any_case);
             let mut folders = std::mem::take(&mut found);
             while let Some(folder) = folders.pop() {
                 let names = self.names_in(&self.absolute(&folder));

@@ -66,7 +66,7 @@ impl Machine<'_> {
                 let listed =
                     self.matched.contains(&path) && (item != arg || !self.command.contains(name));
                 targets.push(self.locate(&path, follow, listed));
-            } else if guess && !self.remote {
+            } else if guess && !self.remote && !path.contains(paths::SHARES) {
                 targets.extend(self.guess(item, &path, follow));
             } else {
                 targets.push(self.unknown(&path));
@@ -92,7 +92,7 @@ impl Machine<'_> {
             match self.list(&Listing::Glob {
                 cwd: String::new(),
                 pattern,
-                dots: true,
+                dots: true, any_case: cfg!(windows),
                 or_literal: false,
             }) {
                 Some(found) => targets.extend(found.iter().map(|at| self.locate(at, follow, true))),

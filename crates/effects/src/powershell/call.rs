@@ -12,8 +12,9 @@ use crate::{WriteMode, cmd};
 pub(super) type Arguments = Vec<Argument<Value>>;
 
 /// Programs that read wildcards in their own way.
-const MATCH_FOR_THEMSELVES: &[&str] =
-    &["cmd", "robocopy", "xcopy", "pwsh", "powershell", "wsl", "git", "find"];
+const MATCH_FOR_THEMSELVES: &[&str] = &["robocopy", "xcopy", "findstr", "git", "find"];
+/// Programs whose arguments are code, in which a backslash or a `~` is theirs to read.
+const SHELLS: &[&str] = &["cmd", "pwsh", "powershell", "wsl", "ssh"];
 
 impl Shell<'_, '_> {
     pub(super) fn pipeline(&mut self, stages: &[Node]) {
@@ -189,7 +190,7 @@ impl Shell<'_, '_> {
     pub(super) fn program(&mut self, path: &str, arguments: &[Argument<Value>], input: &Value) {
         let path = self.paths(&Value::Text(path.into()), false).concat();
         let name = crate::programs::program_name(&path);
-        let expands = !MATCH_FOR_THEMSELVES.contains(&name.as_str());
+        let is_shell = SHELLS.contains(&name.as_str());
         let mut argv = vec![path];
         // PowerShell quotes an argument with spaces for cmd, but leaves the quotes inside it alone.
         let mut line = Vec::new();
@@ -205,8 +206,8 @@ impl Shell<'_, '_> {
                 Argument::Parameter(name, Some(value)) => {
                     vec![format!("-{name}:{}", self.text(value))]
                 }
-                Argument::Bare(word @ Value::Text(text)) if expands && looks_like_path(text) => {
-                    self.paths(word, true)
+                Argument::Bare(word @ Value::Text(text)) if !is_shell && looks_like_path(text) => {
+                    self.paths(word, !MATCH_FOR_THEMSELVES.contains(&name.as_str()))
                 }
                 Argument::Bare(value) | Argument::Value(value) | Argument::Splat(value) => {
                     self.texts(value)

@@ -174,8 +174,8 @@ impl Walk for Query {
             return Visit { selected: false, pruned: true };
         }
         let property = |property: &str| match property {
-            "psiscontainer" => Value::Bool(kind.is_dir()),
-            "length" if kind.is_file() => {
+            "psiscontainer" => Value::Bool(kind.is_dir() || kind.is_symlink() && real.is_dir()),
+            "length" if !kind.is_dir() => {
                 let size = real.metadata().ok().and_then(|file| file.len().try_into().ok());
                 size.map_or_else(Value::unknown, Value::Number)
             }

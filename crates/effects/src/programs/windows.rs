@@ -99,9 +99,6 @@ fn start_cmd(machine: &mut Machine<'_>, call: &Call<'_>) {
 fn wsl(machine: &mut Machine<'_>, call: &Call<'_>) {
     let args =
         Args::leading(call.args, "-d --distribution -u --user --cd --shell-type --unregister");
-    if args.has("--unregister") {
-        return machine.remotely(|there| there.delete("/", true, false));
-    }
     let run = |machine: &mut Machine<'_>| {
         if args.has("-e --exec") {
             return machine.execute(&args.operands);
