@@ -23,6 +23,9 @@ Remove-Item d -Include *.log -Recurse
 Remove-Item d -Filter *.log -Recurse
 Remove-Item d/* -Exclude keep -Recurse
 Remove-Item d -Exclude *.txt -Recurse
+Remove-Item d/* -Exclude *.txt -Recurse
+Remove-Item d -Include sub -Recurse
+Remove-Item d/* -Include *.log
 Remove-Item d -Recurse -WhatIf
 Remove-Item d -Recurse -Force -WhatIf:$false
 $p = @{ Path = 'd/sub'; Recurse = $true }; Remove-Item @p
@@ -35,12 +38,20 @@ Get-ChildItem d *.log -Recurse | Remove-Item
 Get-ChildItem d/*.log -Recurse | Remove-Item
 Get-ChildItem d/c.log -Recurse | Remove-Item
 Get-ChildItem d/s* | Remove-Item -Recurse
-Get-ChildItem d/s* -Recurse -File | Remove-Item
+Get-ChildItem d/s* -Recurse | Remove-Item
 Get-ChildItem d -Depth 0 -File | Remove-Item
 Get-ChildItem d -Exclude keep | Remove-Item -Recurse
 Get-ChildItem d -Recurse -File | ? { $_.Extension -ne '.log' -and $_.Name -notlike 'e*' } | ri
 Get-ChildItem d -Directory | Where-Object Name -in sub, other | % { $_.Delete($true) }
 foreach ($f in gci d -Recurse -File) { if ($f.Name -match '^[ac]') { continue }; $f | ri }
+gci d -Recurse -File | ? Length -le 5 | ri
+gci d -Recurse -File | ? FullName -notmatch 'keep|sub' | % FullName | ri
+(gci d -Recurse -File).Where({ $_.Directory.Name -eq 'sub' }).ForEach({ $_.Delete() })
+gci d/sub -Name | % { Remove-Item "d/sub/$_" }
+gci d/sub | % { Remove-Item "$($_.DirectoryName)/$($_.Name)" }
+switch ('b') { a { ri d/a.log } b { ri d/b.txt } default { ri d -Recurse } }
+$l = [Collections.Generic.List[string]]::new(); $l.Add('d/a.log'); ri $l
+$i = 0; do { $i++ } until ($i -ge 3); if ($i -eq 3) { ri d/a.log } else { ri d/b.txt }
 function Clear-Dir($Path = 'd/keep') { Remove-Item $Path -Recurse }; Clear-Dir
 $n = 'a.log'; & { $n = 'b.txt' }; Remove-Item d/$n
 $n = 'a.log'; . { $n = 'b.txt' }; Remove-Item d/$n
@@ -50,7 +61,8 @@ Set-Location d/none -ErrorAction Stop; Remove-Item d/a.log
 Invoke-Expression 'Remove-Item d/a.log'; [IO.File]::Delete('d/b.txt')
 'x' > d/a.log; Set-Content d/b.txt y; Clear-Content d/sub/*.log
 New-Item d/a.log; New-Item d/b.txt -Force
-'x' | Out-File d/a.log -NoClobber; 'x' | Tee-Object d/b.txt
+'x' | Out-File d/a.log -NoClobber
+'x' | Tee-Object d/b.txt
 Copy-Item d/a.log d/b.txt
 Move-Item d/a.log d/b.txt
 Move-Item d/a.log d/b.txt -Force

@@ -15,12 +15,20 @@ impl Judge<'_> {
     /// Judges what is at the other end of each link as if it were deleted too.
     pub(crate) fn junctions(&self, effect: &Effect) -> anyhow::Result<Option<Finding>> {
         for (link, path) in outward_links(effect) {
-            let shown = format!("{} through the link {}", self.scene.show(&path), self.scene.show(&link));
+            let shown =
+                format!("{} through the link {}", self.scene.show(&path), self.scene.show(&link));
             let target = Target { spelled: link, path, certainty: Certainty::Matched };
             let action = Action::Delete { target, recursive: true, forced: false };
             if !self.files(&[Effect { action, ..effect.clone() }])?.is_empty() {
-                let finding = Finding::new(Verdict::Stop, "junction", effect, format!("risk emptying {shown}"));
-                return Ok(Some(finding.advising("Remove the link first, in a call of its own: `cmd /c rmdir LINK`.")));
+                let finding = Finding::new(
+                    Verdict::Stop,
+                    "junction",
+                    effect,
+                    format!("risk emptying {shown}"),
+                );
+                return Ok(Some(finding.advising(
+                    "Remove the link first, in a call of its own: `cmd /c rmdir LINK`.",
+                )));
             }
         }
         Ok(None)
@@ -64,11 +72,15 @@ mod tests {
         let scene = Scene::new(&context, hookkit_config::Config::default());
         let judge = Judge { scene: &scene, config: crate::Config::default() };
         let input = serde_json::json!({"command": "Remove-Item -Recurse node_modules"});
-        let effects = scene.effects(&Tool::new("PowerShell", &input), &judge, false).expect("it is simple");
+        let effects =
+            scene.effects(&Tool::new("PowerShell", &input), &judge, false).expect("it is simple");
         let delete = effects.last().expect("it deletes");
 
-        for (name, end, stops) in [("b", ".store/b", false), ("c", "../clean", false), ("d", "../drafts", true)] {
-            std::os::unix::fs::symlink(end, sandbox.project.join("node_modules").join(name)).expect("it is new");
+        for (name, end, stops) in
+            [("b", ".store/b", false), ("c", "../clean", false), ("d", "../drafts", true)]
+        {
+            std::os::unix::fs::symlink(end, sandbox.project.join("node_modules").join(name))
+                .expect("it is new");
             assert_eq!(judge.junctions(delete).expect("git runs").is_some(), stops, "{end}");
         }
     }

@@ -69,12 +69,16 @@ const SYSTEM_FOLDERS: &[&str] = &[
 ];
 
 /// The same, at the top of a Windows drive.
-const WINDOWS_FOLDERS: &[&str] =
-    &["windows", "program files", "program files (x86)", "programdata", "system volume information"];
+const WINDOWS_FOLDERS: &[&str] = &[
+    "windows",
+    "program files",
+    "program files (x86)",
+    "programdata",
+    "system volume information",
+];
 
 /// Folders at the top that hold a home or a mounted disk for each name in them.
-const CONTAINERS: &[&str] =
-    &["home", "root", "mnt", "media", "volumes", "proc", "sys", "run"];
+const CONTAINERS: &[&str] = &["home", "root", "mnt", "media", "volumes", "proc", "sys", "run"];
 
 const DISKS: &[&str] = &[
     "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper", "loop",
@@ -144,7 +148,7 @@ impl Place {
                 Self::Root("a disk")
             }
             ["dev" | "proc" | "sys", _, ..] if on_drive => Self::Outside,
-["dev" | "proc" | "sys", _, ..] => Self::Cache,
+            ["dev" | "proc" | "sys", _, ..] => Self::Cache,
             _ if SYSTEM_CACHES.iter().any(|cache| path.starts_with(cache)) => Self::Cache,
             [top, ..] if SYSTEM_FOLDERS.contains(&top) => Self::System,
             [top] | [top, _] if CONTAINERS.contains(&top) => Self::System,

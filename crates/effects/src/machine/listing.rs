@@ -40,7 +40,13 @@ impl Machine<'_> {
     pub fn glob(&mut self, pattern: &str) -> String {
         Wildcard::literal(pattern).unwrap_or_else(|| {
             let (cwd, dots) = (self.state.cwd.clone(), self.state.globs_match_dots);
-            let glob = Listing::Glob { cwd, pattern: pattern.to_owned(), dots, any_case: cfg!(windows), or_literal: true };
+            let glob = Listing::Glob {
+                cwd,
+                pattern: pattern.to_owned(),
+                dots,
+                any_case: cfg!(windows),
+                or_literal: true,
+            };
             self.hole(Origin::Listing(glob.into()))
         })
     }

@@ -92,7 +92,8 @@ impl Machine<'_> {
             match self.list(&Listing::Glob {
                 cwd: String::new(),
                 pattern,
-                dots: true, any_case: cfg!(windows),
+                dots: true,
+                any_case: cfg!(windows),
                 or_literal: false,
             }) {
                 Some(found) => targets.extend(found.iter().map(|at| self.locate(at, follow, true))),

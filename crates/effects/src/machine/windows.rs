@@ -43,7 +43,8 @@ impl Machine<'_> {
             let pattern =
                 pattern.strip_suffix("*.*").map_or(pattern.into(), |start| format!("{start}*"));
             let cwd = self.state.cwd.clone();
-            let glob = Listing::Glob { cwd, pattern, dots: hidden, any_case: true, or_literal: true };
+            let glob =
+                Listing::Glob { cwd, pattern, dots: hidden, any_case: true, or_literal: true };
             self.hole(Origin::Listing(glob.into()))
         })
     }

@@ -69,6 +69,12 @@ impl Shell<'_, '_> {
             Value::Entries(query) if query.property.is_none() && name != "count" => {
                 Value::Entries(Query { property: Some(name.into()), ..(*query).clone() }.into())
             }
+            Value::Entries(query)
+                if matches!(query.property.as_deref(), Some("directory" | "parent")) =>
+            {
+                let property = Some(format!("parent.{name}"));
+                Value::Entries(Query { property, ..(*query).clone() }.into())
+            }
             Value::Item(path) if is_known(&path) || name == "fullname" || name == "path" => {
                 path_property(&path, name)
             }

@@ -159,6 +159,11 @@ impl Query {
             (root, Some("name")) if self.min_depth > 0 => {
                 machine.in_folder(root.into(), |there| there.tree(".", walk))
             }
+            (root, Some("directory" | "directoryname" | "parent"))
+                if (self.min_depth, self.max_depth) == (1, 1) =>
+            {
+                root.into()
+            }
             _ => UNKNOWN.into(),
         }
     }
@@ -197,6 +202,7 @@ pub(super) fn path_property(path: &str, property: &str) -> Value {
         "fullname" | "path" | "pspath" | "providerpath" => path.into(),
         "parent" | "directory" => return Value::Item(folder.into()),
         "directoryname" => folder.into(),
+        _ if let Some(own) = property.strip_prefix("parent.") => return path_property(folder, own),
         "name" => name.into(),
         "basename" => stem.into(),
         "extension" => extension.into(),

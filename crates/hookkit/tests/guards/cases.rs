@@ -10,7 +10,7 @@ use hookkit_testkit::Sandbox;
 use serde_json::json;
 
 use crate::world::{SECRET, world};
-use crate::{Outcome, call, judge};
+use crate::{Outcome, call, hookkit, judge};
 
 fn check(sandbox: &Sandbox, folder: &str, line: &str) -> Option<String> {
     let (expected, rest) = line.split_once(' ').unwrap();
@@ -26,7 +26,15 @@ fn check(sandbox: &Sandbox, folder: &str, line: &str) -> Option<String> {
     };
     let mut fields = call(tool, input);
     fields["cwd"] = json!(cwd);
-    let answer = judge(sandbox, fields);
+    // An overwritten file is saved without a word, so only the store shows it.
+    let saved = || {
+        (expected == "save")
+            .then(|| hookkit(sandbox, &["undo", "--list", "--all"]).stdout.lines().count())
+    };
+    let (before, mut answer) = (saved(), judge(sandbox, fields));
+    if answer.outcome == Outcome::Pass && saved() > before {
+        answer.outcome = Outcome::Save;
+    }
     let outcome = format!("{:?}", answer.outcome).to_lowercase();
     let is_right = outcome == expected || expected == "stop" && answer.outcome >= Outcome::Ask;
     let is_sound = !answer.text.contains(SECRET) && !answer.text.contains("could not decide");
@@ -54,4 +62,15 @@ macro_rules! files {
     )+};
 }
 
-files!(deletes, shell, nesting, git, wipes, secrets, protected, powershell, powershell_secrets, cmd);
+files!(
+    deletes,
+    shell,
+    nesting,
+    git,
+    wipes,
+    secrets,
+    protected,
+    powershell,
+    powershell_secrets,
+    cmd
+);

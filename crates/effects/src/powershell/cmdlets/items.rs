@@ -72,8 +72,7 @@ impl Shell<'_, '_> {
         query
     }
 
-    /// The paths that a cmdlet acts on, once its filters have had their say. With `-Recurse` they
-    /// apply to each name on its own, so an excluded folder's contents are not spared.
+    /// The paths that a cmdlet acts on, once its filters have had their say.
     pub(super) fn chosen(&mut self, bound: &Bound) -> Vec<String> {
         let paths = self.subjects(bound, true);
         if !is_filtered(bound) {
@@ -94,14 +93,24 @@ fn remove_item(shell: &mut Shell<'_, '_>, bound: &Bound) {
     if bound.has("stream") {
         return;
     }
-    let recursive = bound.is_on("recurse") && !is_filtered(bound);
-    let paths = match &bound.input {
-        Value::Entries(query) if recursive && !bound.has("path") && !bound.has("literalpath") => {
-            vec![Query { outermost: true, ..(**query).clone() }.hole(shell.machine)]
-        }
-        _ => shell.chosen(bound),
+    let recursive = bound.is_on("recurse");
+    let whole = |query: Query, shell: &mut Shell<'_, '_>| {
+        let outermost = Query { outermost: true, ..query }.hole(shell.machine);
+        shell.remove(&outermost, true);
     };
-    paths.iter().for_each(|path| shell.remove(path, recursive));
+    match &bound.input {
+        // Filters apply to each name below a path, and a folder that passes goes with all that is
+        // in it. So an excluded folder's contents are not spared.
+        _ if recursive && is_filtered(bound) => {
+            for path in shell.subjects(bound, true) {
+                let own = shell.narrowed(Query::new(path.clone(), 0, 0), bound).hole(shell.machine);
+                shell.remove(&own, false);
+                whole(shell.narrowed(Query::new(path, 1, usize::MAX), bound), shell);
+            }
+        }
+        Value::Entries(query) if recursive => whole((**query).clone(), shell),
+        _ => shell.chosen(bound).iter().for_each(|path| shell.remove(path, recursive)),
+    }
 }
 
 /// Lists a drive that does not hold files.

@@ -14,7 +14,7 @@ pub(super) const CMDLETS: &[Cmdlet] = &[
         ["process|parallel|membername", "begin end inputobject throttlelimit argumentlist", ""],
         for_each,
     ),
-    ("where-object where ?", ["filterscript|property value", "inputobject", ""], filter),
+    ("where-object where ?", ["filterscript|property value", "inputobject", "in"], filter),
     (
         "select-object select format-table ft format-list fl format-wide fw",
         [
@@ -142,7 +142,7 @@ fn filter(shell: &mut Shell<'_, '_>, bound: &Bound) {
             name => {
                 let (entry, name) = (shell.get("_"), shell.text(&name).to_lowercase());
                 let property = shell.property(entry, &name);
-                match operator.as_deref() {
+                match operator.as_deref().or(bound.has("in").then_some("in")) {
                     Some("not") => crate::powershell::operators::not(&property),
                     Some(operator) => shell.operate(property, operator, bound.get("value")),
                     None => property,
