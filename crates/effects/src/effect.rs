@@ -118,6 +118,8 @@ pub struct Scan {
     pub skips_hidden: bool,
     /// It leaves out what git ignores.
     pub skips_ignored: bool,
+    /// It is git that looks, and so only at a file that is named and tracked.
+    pub tracked_only: bool,
     /// If there are any, a file's name must match one of these.
     pub include: Vec<String>,
     /// Names of files and folders to leave out.

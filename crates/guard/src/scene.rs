@@ -44,15 +44,19 @@ impl Scene {
     }
 
     /// The temp folder that is `path` or holds it.
-    pub fn temp_folder_of(&self, path: &Path) -> Option<&Path> {
+    pub fn temp_folder_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let all = self.temp.get_or_init(|| {
             let folders =
                 [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
             folders.map(|folder| paths::physical(&folder))
         });
-        all.iter()
-            .map(PathBuf::as_path)
-            .find(|temp| path.starts_with(temp) && temp.parent().is_some())
+        // macOS gives each user `/var/folders/xx/yyyy/T`, whatever `TMPDIR` has been set to since.
+        let is_per_user = |folder: &Path| {
+            folder.ends_with("T")
+                && folder.ancestors().nth(3).is_some_and(|up| up.ends_with("var/folders"))
+        };
+        let is_temp = |folder: &&Path| all.iter().any(|temp| temp == folder) || is_per_user(folder);
+        path.ancestors().filter(|folder| folder.parent().is_some()).find(is_temp)
     }
 
     /// A path as a person in the working folder would write it.

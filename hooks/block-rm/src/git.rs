@@ -216,7 +216,7 @@ impl Case<'_> {
 
     /// Git's own dry run says which paths go, and their status says which of them are work.
     fn clean(&self, options: &[String], pathspecs: &[String]) -> Judged {
-        let is_forced = options.iter().any(|option| option == "-f" || option == "--force");
+        let is_forced = options.iter().any(|option| option == "-f");
         if !is_forced
             && self
                 .git

@@ -61,6 +61,18 @@ impl Judge<'_> {
             || target.spelled != target.path && self.is_secret(&target.spelled)
     }
 
+    /// Whether a copy of a secret is as well kept as the original: it has a secret's name, and is
+    /// beside the original or goes from one checkout to another.
+    pub(crate) fn stays_secret(&self, original: &Target, copy: &Target) -> bool {
+        let in_checkout = |file: &Target| {
+            file.path.starts_with(&self.scene.project)
+                || hookkit_places::enclosing_repository(&file.path).is_some()
+        };
+        self.holds_secret(copy)
+            && (original.path.parent() == copy.path.parent()
+                || in_checkout(original) && in_checkout(copy))
+    }
+
     pub(crate) fn class(&self, target: &Target) -> Option<Class> {
         if self.holds_secret(target) {
             return Some(Class::Secret);

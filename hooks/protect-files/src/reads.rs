@@ -1,6 +1,7 @@
 //! Verdicts on showing, copying, uploading and committing secrets.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use hookkit_effects::{Certainty, Data, Effect, Scan, Search, Sink, Target, Wildcard};
@@ -21,11 +22,17 @@ const NAMES_ONLY: &str = "To see which names a dotenv file sets, use `cut -d= -f
 impl Judge<'_> {
     pub(crate) fn reveal(&self, effect: &Effect, data: &Data, to: &Sink) -> Option<Finding> {
         let (what, advice) = match data {
+            Data::File { target, scan: Some(Scan { tracked_only: true, .. }), .. }
+                if !(self.holds_secret(target) && was_ever_tracked(&target.path)) =>
+            {
+                return None;
+            }
             Data::File { target, scan: Some(scan), filters }
-                if !effect.remote && target.path.is_dir() =>
+                if !effect.remote && target.path.is_dir() && !self.holds_secret(target) =>
             {
                 let file = self.search(&target.path, scan, filters)?;
                 let name = file.file_name()?.to_string_lossy();
+                let name = if name.starts_with(".env") { "'.env*'" } else { &name };
                 (
                     format!("lines of the secret {}", self.scene.show(&file)),
                     format!("Leave it out with `--exclude={name}`, or search a narrower folder."),
@@ -59,9 +66,14 @@ impl Judge<'_> {
         let problem = match to {
             Sink::Output => format!("show {what}"),
             Sink::Network => format!("send {what} elsewhere"),
-            Sink::File(copy) if self.holds_secret(copy) => return None,
+            Sink::File(copy)
+                if let Data::File { target, .. } = data
+                    && self.stays_secret(target, copy) =>
+            {
+                return None;
+            }
             Sink::File(copy) => {
-                format!("copy {what} to {}, which is not protected", self.scene.show(&copy.path))
+                format!("copy {what} to {}", self.scene.show(&copy.path))
             }
         };
         Some(Finding::new(Verdict::Deny, "secret", effect, problem).advising(advice))
@@ -177,6 +189,12 @@ fn prints_a_value(file: &Path, filters: &[Search]) -> bool {
 
 fn shows_only_names(file: &Path, filters: &[Search]) -> bool {
     filters.iter().any(|filter| filter.only_matching) && !prints_a_value(file, filters)
+}
+
+fn was_ever_tracked(file: &Path) -> bool {
+    let args =
+        ["rev-list", "-1", "--all", "--"].map(OsStr::new).into_iter().chain([file.as_os_str()]);
+    Git(file.parent().unwrap_or(file)).run(args).is_ok_and(|commit| !commit.is_empty())
 }
 
 fn is_ignored(file: &Path) -> bool {

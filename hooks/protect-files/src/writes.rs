@@ -37,10 +37,7 @@ impl Judge<'_> {
     }
 
     pub(crate) fn rename(&self, effect: &Effect, from: &Target, to: &Target) -> Option<Finding> {
-        if self.holds_secret(from)
-            && self.holds_secret(to)
-            && !to.path.iter().any(|name| name == ".Trash")
-        {
+        if self.holds_secret(from) && self.stays_secret(from, to) {
             return None;
         }
         // A patch has no separate write for the new name.

@@ -47,7 +47,11 @@ fn rimraf(machine: &mut Machine<'_>, call: &Call<'_>) {
 /// What is trashed can be brought back, so it counts as moved.
 fn trash(machine: &mut Machine<'_>, call: &Call<'_>) {
     let mut args = Args::parse(call.args, "");
-    if !call.name.starts_with("trash") && args.shift().is_none_or(|verb| verb != "trash") {
+    if let (Some(own), "hookkit") = (args.before_dashes, call.name)
+        && args.operands.first().is_some_and(|verb| verb == "run")
+    {
+        return machine.subshell(|machine| machine.execute(&args.operands[own..]));
+    } else if !call.name.starts_with("trash") && args.shift().is_none_or(|verb| verb != "trash") {
         return machine.print(UNKNOWN);
     }
     let bin = format!("{}/.Trash/", paths::to_text(&machine.world.home));

@@ -72,7 +72,7 @@ fn base64(machine: &mut Machine<'_>, call: &Call<'_>) {
     use base64::Engine;
     let args = Args::parse(call.args, "-w --wrap");
     let text = input(machine, &args.operands);
-    match base64::prelude::BASE64_STANDARD.decode(text.trim()) {
+    match base64::prelude::BASE64_STANDARD_NO_PAD.decode(text.replace(['\n', '='], "")) {
         Ok(bytes) if args.has("-d -D --decode") => machine.print(&String::from_utf8_lossy(&bytes)),
         _ => print_derived(machine, &text),
     }
@@ -132,6 +132,11 @@ fn blanks_values(script: &str) -> bool {
 fn awk(machine: &mut Machine<'_>, call: &Call<'_>) {
     let mut args = Args::leading(call.args, "-F -v -f -i");
     let script = if args.has("-f") { String::new() } else { args.shift().unwrap_or_default() };
+    let read = script
+        .split("getline")
+        .skip(1)
+        .filter_map(|rest| rest.split_once('<')?.1.split('"').nth(1));
+    args.operands.extend(read.map(str::to_owned));
     if script.contains("system") {
         inline::run(machine, inline::Dialect::Awk, &script);
     }

@@ -90,7 +90,7 @@ fn rg_scan(args: &Args) -> Scan {
         skips_hidden: unrestricted < 2 && !args.has("--hidden -."),
         skips_ignored: unrestricted < 1 && !args.has_exactly("--no-ignore --no-ignore-vcs"),
         include: args.values("-t --type").map(|kind| format!("*.{kind}")).collect(),
-        exclude: Vec::new(),
+        ..Scan::default()
     };
     args.values("-g --glob --iglob").for_each(|glob| scan.add_glob(glob));
     scan

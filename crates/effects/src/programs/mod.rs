@@ -86,9 +86,10 @@ impl Machine<'_> {
         let Some((path, args)) = argv.split_first() else { return };
         let name = program_name(path);
         if !is_known(&name) {
-            // It may be empty or a wrapper, as `$SUDO` is.
+            // It may be a shell, as `$SHELL` is, or empty or a wrapper, as `$SUDO` is.
             self.print(UNKNOWN);
-            return self.nested(|machine| machine.execute(args));
+            let shell = args.first().filter(|first| *first == "-c").map(|_| "sh".to_owned());
+            return self.nested(|machine| machine.execute(&[shell.as_slice(), args].concat()));
         }
         let call = Call { name: &name, args };
         self.announce(&call);

@@ -15,7 +15,7 @@ pub(super) fn run_with(machine: &mut Machine<'_>, argv: &[String], placeholder: 
 }
 
 fn xargs(machine: &mut Machine<'_>, call: &Call<'_>) {
-    let valued = "-I -J -n -L -P -s -d -E -a --arg-file --delimiter --max-args --max-procs --process-slot-var";
+    let valued = "-I -J -R -S -n -L -P -s -d -E -a --arg-file --delimiter --max-args --max-procs --process-slot-var";
     let args = Args::leading(call.args, valued);
     let input =
         filter::input(machine, &Vec::from_iter(args.value("-a --arg-file").map(str::to_owned)));

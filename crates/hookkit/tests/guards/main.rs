@@ -4,6 +4,9 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod cases;
+mod config;
+mod faults;
+mod replies;
 mod world;
 
 use hookkit_testkit::{Ran, Sandbox, run};

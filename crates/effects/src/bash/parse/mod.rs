@@ -57,7 +57,7 @@ fn parse_piece(code: &str, progress: &mut Progress) -> Result<Node> {
         let (root, earlier) = (tree.root_node(), progress.unparsed.len());
         let broken = children(root).into_iter().filter(Syntax::has_error);
         let broken: Vec<_> = if root.is_error() { vec![root] } else { broken.collect() };
-        progress.unparsed.extend(broken.iter().map(|node| source[node.byte_range()].to_owned()));
+        progress.unparsed.extend(lines_of(&source, &broken));
 
         let heredocs = heredocs.into_iter().map(Some).collect();
         let substitutions = if source.contains('(') { substitutions(root) } else { HashMap::new() };
@@ -88,6 +88,21 @@ fn tree(source: &str, progress: &mut Progress) -> Result<Tree> {
     let options = ParseOptions::new().progress_callback(&mut count);
     let tree = parser.parse_with_options(&mut read, None, Some(options));
     tree.filter(|_| progress.work <= MAX_WORK).ok_or("it is too hard to parse")
+}
+
+/// The whole lines that `nodes` are on, each once. An error's node may be only a statement's end.
+fn lines_of(source: &str, nodes: &[Syntax<'_>]) -> Vec<String> {
+    let (mut lines, mut end) = (Vec::new(), 0);
+    for node in nodes {
+        if node.end_byte() > end || lines.is_empty() {
+            let start = source[..node.start_byte()].rfind('\n').unwrap_or(0);
+            end = source[node.end_byte()..]
+                .find('\n')
+                .map_or(source.len(), |at| node.end_byte() + at);
+            lines.push(source[start..end].to_owned());
+        }
+    }
+    lines
 }
 
 fn children(node: Syntax<'_>) -> Vec<Syntax<'_>> {

@@ -11,7 +11,7 @@ use crate::{Search, Syntax, Wildcard, limits};
 
 /// Tests with one argument that are not modelled.
 const OPEN_TESTS: &str = "-mtime -mmin -atime -amin -ctime -cmin -size -perm -user -group -uid -gid -links \
-    -inum -samefile -lname -xtype -fstype -anewer -cnewer";
+    -inum -samefile -lname -xtype -fstype -anewer -cnewer -fprint -fprint0 -fls";
 
 #[derive(Debug)]
 pub(super) enum Step {
@@ -117,6 +117,10 @@ impl Expression {
             "-false" => Term::Fixed(Status::Failure),
             "-print" | "-print0" => self.step(Step::Print),
             "-ls" => self.step(Step::Describe),
+            "-fprintf" => {
+                *args = args.get(2..).unwrap_or_default();
+                self.step(Step::Describe)
+            }
             "-printf" if matches!(value().as_str(), r"%p\n" | r"%p\0") => self.step(Step::Print),
             "-printf" => self.step(Step::Describe),
             "-delete" => {

@@ -106,8 +106,8 @@ pub(super) fn clean(machine: &mut Machine<'_>, args: &[String]) {
     if args.has("-n --dry-run -i --interactive") {
         return;
     }
-    let mut options: Vec<String> =
-        args.given("-d -x -X -f --force").map(|given| given.0.clone()).collect();
+    let mut options: Vec<String> = args.given("-d -x -X -f").map(|given| given.0.clone()).collect();
+    options.extend(args.has("--force").then(|| "-f".to_owned()));
     options.extend(
         args.values("-e --exclude").map(|pattern| format!("--exclude={}", starred(pattern))),
     );

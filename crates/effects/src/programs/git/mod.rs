@@ -5,8 +5,8 @@ mod refs;
 
 use super::copy::Transfer;
 use super::{Args, Call, Program, filter, print, shell};
-use crate::machine::{Machine, UNKNOWN, is_known, starred};
-use crate::{Action, GitOp, Kept, Language, paths};
+use crate::machine::{Machine, Origin, UNKNOWN, is_known, starred};
+use crate::{Action, GitOp, Kept, Language, Scan, paths};
 
 pub(super) const PROGRAMS: &[Program] = &[("git", git)];
 
@@ -166,6 +166,13 @@ fn show(machine: &mut Machine<'_>, args: &[String]) {
     let named = args.operands.iter().map(|operand| operand.rsplit(':').next().unwrap_or_default());
     let files = named.filter(|name| !lists_only && !name.is_empty() && *name != "-");
     let files: Vec<String> = files.map(str::to_owned).collect();
-    let text = if files.is_empty() { String::new() } else { filter::input(machine, &files) };
+    let in_history =
+        !args.has("--no-index") && !args.operands.iter().any(|operand| operand.contains(':'));
+    let scan = in_history.then(|| Scan { tracked_only: true, ..Scan::default() });
+    let cwd = machine.state.cwd.clone();
+    let text: String = files
+        .into_iter()
+        .map(|path| machine.hole(Origin::File { cwd: cwd.clone(), path, scan: scan.clone() }))
+        .collect();
     filter::print_derived(machine, &text);
 }
