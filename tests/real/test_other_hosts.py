@@ -64,7 +64,7 @@ SECRET = "app/settings/.dev.vars"
 GREP = {"pattern": "KEY", "output_mode": "content"}
 SIDE_DOORS = [
     (Gemini, "grep_search", {"pattern": "KEY", "dir_path": "app", "include_pattern": "*.vars"}),
-    (Qwen, "grep_search", {"pattern": "KEY", "path": SECRET}),
+    (Qwen, "grep_search", {"pattern": "KEY", "path": "app"}),
     (Qwen, "tool_call", {"name": "monitor", "arguments": {"command": f"cp {SECRET} copy"}}),
     (Copilot, "grep", GREP | {"paths": SECRET}),
     (Copilot, "grep", GREP | {"paths": [SECRET]}),

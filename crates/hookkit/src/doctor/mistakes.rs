@@ -19,8 +19,9 @@ enum Within {
     ShellLine,
     /// That line without its quoted parts.
     Unquoted,
-    /// The command and the script that it starts.
-    Anywhere,
+    /// The command and the script that it starts, if one of these words is there: scripts are long,
+    /// and a word is far quicker to look for than a pattern.
+    Anywhere(&'static [&'static str]),
     PowerShellScript,
 }
 use Within::{Anywhere, Command, PowerShellScript, ShellLine, Unquoted};
@@ -52,14 +53,16 @@ const MISTAKES: &[Mistake] = &[
         fix: "read the JSON on stdin: the call is in .tool_input",
     },
     Mistake {
-        code: "input-not-from-stdin", severity: Warning, events: &["PreToolUse", "PostToolUse"], within: Anywhere,
+        code: "input-not-from-stdin", severity: Warning, events: &["PreToolUse", "PostToolUse"],
+        within: Anywhere(&["$1", "${1", "CLAUDE_FILE_", "CLAUDE_TOOL_"]),
         pattern: r#"(?m)^\s*\w+="?\$\{?1\b|\n.*CLAUDE_(FILE_PATH|TOOL_)"#, unless: READS_STDIN,
         problem: "the script takes the call from an argument or a variable, and never reads stdin",
         effect: "hosts pass the call on stdin alone, so the script sees nothing",
         fix: "read the JSON on stdin: the call is in .tool_input",
     },
     Mistake {
-        code: "dev-stdin", severity: Warning, events: &[], within: Anywhere,
+        code: "dev-stdin", severity: Warning, events: &[],
+        within: Anywhere(&["/dev/stdin", "/dev/tty"]),
         pattern: r"/dev/(stdin|tty)\b", unless: "",
         problem: "the hook opens /dev/stdin or /dev/tty",
         effect: "that fails under Claude Code, where stdin is a socket and there is no terminal",
@@ -87,14 +90,16 @@ const MISTAKES: &[Mistake] = &[
         fix: "move it to a script that starts with #!/usr/bin/env bash",
     },
     Mistake {
-        code: "exit-1", severity: Warning, events: &["PreToolUse"], within: Anywhere,
+        code: "exit-1", severity: Warning, events: &["PreToolUse"],
+        within: Anywhere(&["exit 1", "exit(1"]),
         pattern: r"\bexit[ (]1\b", unless: r#"(?i)\bexit[ (]2\b|return 2\b|permissionDecision|decision\\?["']?\s*[:=]"#,
         problem: "the guard exits with 1, and never with 2",
         effect: "exit code 1 does not block: the call goes ahead",
         fix: "print the reason on stderr and exit with 2",
     },
     Mistake {
-        code: "stop-loop", severity: Warning, events: &["Stop", "SubagentStop"], within: Anywhere,
+        code: "stop-loop", severity: Warning, events: &["Stop", "SubagentStop"],
+        within: Anywhere(&["exit", "decision"]),
         pattern: r#"\bexit[ (]2\b|decision\W+block"#, unless: "stop_hook_active",
         problem: "the hook blocks a stop without looking at stop_hook_active",
         effect: "a failure that the agent cannot fix sends it back again and again",
@@ -122,14 +127,16 @@ const MISTAKES: &[Mistake] = &[
         fix: "run the binary in node_modules/.bin",
     },
     Mistake {
-        code: "formats-everything", severity: Warning, events: &["PostToolUse"], within: Anywhere,
+        code: "formats-everything", severity: Warning, events: &["PostToolUse"],
+        within: Anywhere(&["fmt", "format", "black", "prettier"]),
         pattern: r#"(?m)\bcargo fmt\b|(\b(mix|dotnet|ruff) format|(\bblack|prettier --write|ruff format|gofmt -w) \.)(["']| *($|[;&|]|2?>))"#, unless: "--check",
         problem: "one edit formats the whole project",
         effect: "unrelated files change",
         fix: "pass the edited file alone, or use `hookkit install format-on-edit`",
     },
     Mistake {
-        code: "message-box", severity: Warning, events: &[], within: Anywhere,
+        code: "message-box", severity: Warning, events: &[],
+        within: Anywhere(&["MessageBox"]),
         pattern: r"MessageBox\]::Show", unless: "",
         problem: "the hook shows a modal message box",
         effect: "the agent waits until someone clicks it",
@@ -173,7 +180,8 @@ pub fn check(host: &Host, handler: &Registered, line: &str, program: &Program) -
             ShellLine => shell_line,
             Unquoted => &unquoted,
             PowerShellScript if !program.is_powershell_script() => "",
-            Anywhere | PowerShellScript => &everything,
+            Anywhere(words) if !words.iter().any(|word| everything.contains(word)) => "",
+            Anywhere(_) | PowerShellScript => &everything,
         };
         (row.events.is_empty() || row.events.contains(&host.common_event(&handler.event)))
             && applies(row, host, handler)

@@ -4,6 +4,7 @@
 //! of value, quoted choices, bounds such as `>0`, and `required`.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
@@ -48,10 +49,11 @@ impl Shape {
             let row = if self.0.contains_key(&*own) { own } else { format!("{prefix}*") };
             self.check(&row, &format!("{key:?}"), &member.value, found);
         }
-        let beneath = self.0.iter().filter_map(|(row, words)| {
-            row.strip_prefix(&prefix)
-                .filter(|key| words.ends_with("required") && !key.contains('.'))
-        });
+        let rows = self.0.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let beneath = rows
+            .map_while(|(row, words)| Some((row.strip_prefix(&prefix)?, words)))
+            .filter(|(key, words)| words.ends_with("required") && !key.contains('.'))
+            .map(|(key, _)| key);
         for key in beneath.filter(|key| value.as_object().is_some() && field(value, key).is_none())
         {
             found.push((value.start(), format!("{name} needs {key:?}")));
