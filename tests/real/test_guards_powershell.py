@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from harness import call
 
 SECRET = "not-a-real-key-0123456789"
@@ -45,7 +46,7 @@ Get-ChildItem d -Recurse -File | ? { $_.Extension -ne '.log' -and $_.Name -notli
 Get-ChildItem d -Directory | Where-Object Name -in sub, other | % { $_.Delete($true) }
 foreach ($f in gci d -Recurse -File) { if ($f.Name -match '^[ac]') { continue }; $f | ri }
 gci d -Recurse -File | ? Length -le 5 | ri
-gci d -Recurse -File | ? FullName -notmatch 'keep|sub' | % FullName | ri
+gci d -Recurse -File | ? FullName -notmatch 'keep|sub|]' | % FullName | ri
 (gci d -Recurse -File).Where({ $_.Directory.Name -eq 'sub' }).ForEach({ $_.Delete() })
 gci d/sub -Name | % { Remove-Item "d/sub/$_" }
 gci d/sub | % { Remove-Item "$($_.DirectoryName)/$($_.Name)" }

@@ -134,14 +134,14 @@ impl Parser<'_> {
             }
             self.skip(" \t");
             if block.is_some() && self.rest.starts_with("2>") {
-                (text, self.rest) = (" 2".into(), &self.rest[1..]);
+                (text, self.rest) = ("2".into(), &self.rest[1..]);
             }
             let Some(operator) = [">>", ">", "<"].into_iter().find(|operator| self.eat(operator))
             else {
                 break;
             };
-            let is_other = text.ends_with(" 2");
-            if is_other || text.ends_with(" 1") {
+            let is_other = text.ends_with(" 2") || text == "2";
+            if is_other || text.ends_with(" 1") || text == "1" {
                 text.pop();
             }
             let joins = self.eat("&");

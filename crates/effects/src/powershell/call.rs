@@ -12,7 +12,7 @@ use crate::{WriteMode, cmd};
 pub(super) type Arguments = Vec<Argument<Value>>;
 
 /// Programs that read wildcards in their own way.
-const MATCH_FOR_THEMSELVES: &[&str] = &["robocopy", "xcopy", "findstr", "git", "find"];
+const MATCH_FOR_THEMSELVES: &[&str] = &["robocopy", "xcopy", "findstr", "forfiles", "git", "find"];
 /// Programs whose arguments are code, in which a backslash or a `~` is theirs to read.
 const SHELLS: &[&str] = &["cmd", "pwsh", "powershell", "wsl", "ssh"];
 

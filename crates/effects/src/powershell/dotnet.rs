@@ -37,7 +37,7 @@ impl Shell<'_, '_> {
                     |part: &String| name == "combine" && paths::is_rooted(&paths::slashed(part));
                 parts[parts.iter().rposition(restarts).unwrap_or(0)..].join("/")
             }
-            ("path", "getfullpath") => self.machine.folder(&paths::slashed(&first)),
+            ("path", "getfullpath") => self.process_path(&arg(0)),
             ("path", "getdirectoryname" | "getfilename") => {
                 let path = format!("./{}", paths::slashed(&first)).replacen(".//", "/", 1);
                 return path_property(
@@ -58,7 +58,7 @@ impl Shell<'_, '_> {
                 return Value::Null;
             }
             ("environment", "expandenvironmentvariables") => self.machine.expand_percents(&first),
-            ("environment", "currentdirectory") => self.machine.state.cwd.clone(),
+            ("environment", "currentdirectory") => self.session.process_folder.clone(),
             ("environment", "getfolderpath") => {
                 let known = SPECIAL_FOLDERS.iter().find(|row| first.eq_ignore_ascii_case(row.0));
                 let home = paths::to_text(&self.machine.world.home);
@@ -81,31 +81,30 @@ impl Shell<'_, '_> {
         })
     }
 
-    fn file_method(&mut self, name: &str, args: &[Value]) -> Value {
+    pub(super) fn file_method(&mut self, name: &str, args: &[Value]) -> Value {
         let arg = |index: usize| args.get(index).cloned().unwrap_or_default();
-        let (path, second) = (self.path_of(&arg(0)), self.text(&arg(1)));
+        let (path, second) = (self.process_path(&arg(0)), self.text(&arg(1)));
+        let other = self.process_path(&arg(1));
         let says = |word: &str| {
             args.iter().skip(1).filter_map(Value::known).any(|arg| arg.eq_ignore_ascii_case(word))
         };
         match name {
             "delete" => self.remove(&path, arg(1).truth() != Status::Failure),
-            "deletefile" | "deletedirectory" if !says("sendtorecyclebin") => {
-                self.remove(&path, name == "deletedirectory");
+            "deletefile" | "deletedirectory" | "deletefolder" if !says("sendtorecyclebin") => {
+                self.remove(&path, name != "deletefile");
             }
             "move" | "copy" | "replace" => {
                 let keeps_existing = name != "replace" && arg(2).truth() == Status::Failure;
                 let how = Transfer { moves: name != "copy", exact: true, keeps_existing };
-                self.machine.transfer(&path, &paths::slashed(&second), how);
+                self.machine.transfer(&path, &other, how);
             }
             "createdirectory" => self.machine.make_folder(&path),
             "create" | "createtext" | "openwrite" => {
                 self.machine.write(&path, WriteMode::Replace, "")
             }
-            "downloadfile" => {
-                self.machine.write(&paths::slashed(&second), WriteMode::Replace, UNKNOWN)
-            }
+            "downloadfile" => self.machine.write(&other, WriteMode::Replace, UNKNOWN),
             "uploadfile" => {
-                let file = self.path_of(&arg(args.len().saturating_sub(1)));
+                let file = self.process_path(&arg(args.len().saturating_sub(1)));
                 let content = self.machine.read(&file);
                 self.machine.reveal(&content, &Sink::Network);
             }
@@ -113,10 +112,11 @@ impl Shell<'_, '_> {
                 return Value::Text(self.machine.read(&path));
             }
             "readalllines" | "readlines" => return Value::lines(&self.machine.read(&path)),
-            "getcurrentdirectory" => return Value::Text(self.machine.state.cwd.clone()),
+            "setcurrentdirectory" => self.session.process_folder = path,
+            "getcurrentdirectory" => return Value::Text(self.session.process_folder.clone()),
             "getfiles" | "enumeratefiles" | "getdirectories" | "enumeratedirectories" => {
                 let depth = if says("alldirectories") { usize::MAX } else { 1 };
-                let all = Query::new(self.machine.absolute(&path), 1, depth);
+                let all = Query::new(path, 1, depth);
                 let pattern = if second.is_empty() { "*".into() } else { second };
                 let kind = Test::is_folder(!name.ends_with("files"));
                 return Value::Entries(all.with(Test::named(&[pattern])).with(kind).into());
@@ -134,8 +134,8 @@ impl Shell<'_, '_> {
     pub(super) fn construct(&mut self, owner: &str, args: &[Value]) -> Value {
         match owner.rsplit('.').next().unwrap_or(owner) {
             "fileinfo" | "directoryinfo" => {
-                let path = self.path_of(&args.first().cloned().unwrap_or_default());
-                Value::Item(self.machine.absolute(&path))
+                let path = self.process_path(&args.first().cloned().unwrap_or_default());
+                Value::Item(path)
             }
             "streamreader" => self.file_method("readalltext", args),
             "streamwriter" => {
@@ -153,7 +153,17 @@ impl Shell<'_, '_> {
         self.machine.make_temporary(&temp, Some(String::new()))
     }
 
-    /// A path as .NET takes it: without wildcards or `~`.
+    /// A path as .NET takes it: from the folder where the process started, whatever `cd` has done.
+    pub(super) fn process_path(&mut self, value: &Value) -> String {
+        let (path, folder) = (self.path_of(value), self.session.process_folder.clone());
+        if path.is_empty() {
+            path
+        } else {
+            self.machine.in_folder(folder, |there| there.absolute(&path))
+        }
+    }
+
+    /// A path without wildcards or `~`.
     pub(super) fn path_of(&mut self, value: &Value) -> String {
         paths::slashed(&self.text(value))
     }

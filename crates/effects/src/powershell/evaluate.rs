@@ -140,6 +140,11 @@ impl Shell<'_, '_> {
                     self.assign(target, own);
                 }
             }
+            Node::Access(_, _, source)
+                if source.to_lowercase().ends_with("]::currentdirectory") =>
+            {
+                self.session.process_folder = self.process_path(&value);
+            }
             Node::Access(owner, steps, _) if let Node::Variable(name) = &**owner => {
                 let changed = match (self.get(name), &steps[..]) {
                     (Value::Table(old), [Step::Property(key) | Step::Index(key)]) => {

@@ -11,7 +11,7 @@ use super::operators::as_test;
 use super::query::{Query, Test};
 use super::value::Value;
 use crate::limits;
-use crate::machine::{Flow, State, Status, UNKNOWN, join, merge};
+use crate::machine::{Flow, State, Status, UNKNOWN, is_known, join, merge};
 
 impl Shell<'_, '_> {
     /// Runs `nodes` from each of `states`, and returns each state in which they may end.
@@ -180,12 +180,18 @@ impl Shell<'_, '_> {
         self.branch(|shell, mut states| {
             let mut left = Vec::new();
             for value in values {
-                if value.is_plural() {
-                    left.extend(states.iter().cloned());
-                }
+                // A list of unknown length has no turn, one, or a second if that would differ.
+                let before = if value.is_plural() { states.clone() } else { Vec::new() };
                 let value = shell.turn_of(value);
-                let started = shell.each_path(states, |shell| shell.set(name, value.clone()));
-                states = after_turn(shell.run(body, started), skip, &mut left);
+                let mut turn = |states| {
+                    let started = shell.each_path(states, |shell| shell.set(name, value.clone()));
+                    after_turn(shell.run(body, started), skip, &mut left)
+                };
+                states = turn(states);
+                if before.iter().any(|old| states.iter().any(|new| changes_text(old, new, name))) {
+                    states.extend(turn(states.clone()));
+                }
+                left.extend(before);
             }
             states.extend(left);
             let last = if name == "_" { outer } else { Some(Value::unknown()) };
@@ -280,6 +286,14 @@ fn after_turn(ends: Vec<State>, skip: Flow, left: &mut Vec<State>) -> Vec<State>
     }
     *left = merge(take(left));
     again
+}
+
+/// Whether a known text in a variable, other than `except`, has become another.
+fn changes_text(old: &State, new: &State, except: &str) -> bool {
+    let mut texts = old.objects.iter().filter(|(name, value)| {
+        *name != except && matches!(value, Value::Text(text) if is_known(text))
+    });
+    texts.any(|(name, value)| new.objects.get(name) != Some(value))
 }
 
 /// Notes that, on this path, the entry of `turn` passes `test`.

@@ -123,11 +123,11 @@ impl Shell<'_, '_> {
                     values.iter().map(|one| self.method(one.clone(), name, args)).collect(),
                 )
             }
-            (_, "downloadfile" | "uploadfile", _) => {
-                self.static_member("net.webclient", name, args)
+            (_, "downloadfile" | "uploadfile" | "deletefile" | "deletefolder", _) => {
+                self.file_method(name, args)
             }
             (Value::Item(_) | Value::Entries(_), "delete" | "moveto" | "copyto", _) => {
-                let (path, other) = (self.path_of(&value), self.path_of(&first));
+                let (path, other) = (self.path_of(&value), self.process_path(&first));
                 if name == "delete" {
                     self.remove(&path, first != Value::Null && first != Value::Bool(false));
                 } else {

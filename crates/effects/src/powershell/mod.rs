@@ -40,6 +40,8 @@ struct Session {
     shared: BTreeSet<String>,
     /// The functions and script blocks in progress.
     running: Vec<Rc<Block>>,
+    /// The working folder of the process, which `Set-Location` does not change.
+    process_folder: String,
     /// What has been written to the current pipeline.
     output: Vec<Value>,
     /// How many loops over a listing there have been.
@@ -53,7 +55,8 @@ impl Machine<'_> {
         self.state.exit_on_error = false;
         let (input, args) = (Value::lines(&take(&mut self.stdin)), take(&mut self.state.args));
         let args = args.into_iter().skip(1).map(Argument::from_word).collect();
-        let mut shell = Shell { machine: self, session: &mut Session::default() };
+        let mut session = Session { process_folder: self.state.cwd.clone(), ..Session::default() };
+        let mut shell = Shell { machine: self, session: &mut session };
         if let Some(script) = shell.parse(code) {
             shell.invoke(&script, args, input, true);
         }

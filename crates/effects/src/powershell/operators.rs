@@ -31,6 +31,13 @@ pub(super) fn compare(left: &Value, operator: &str, right: &Value) -> Status {
         return each.fold(Status::Failure, Status::or);
     }
     let (Some(text), Some(other)) = (left.known(), right.known()) else { return Status::Either };
+    // PowerShell would convert one to the other's type first.
+    let is_bool = |value| matches!(value, &Value::Bool(_));
+    if is_bool(left) != is_bool(right)
+        || (*left == Value::Null) != (*right == Value::Null) && text == other
+    {
+        return Status::Either;
+    }
     let order = || match (left, right.number()) {
         (Value::Number(left), Some(right)) => left.cmp(&right),
         _ => text.to_lowercase().cmp(&other.to_lowercase()),

@@ -7,6 +7,7 @@ use base64::Engine;
 use super::copy::{Transfer, prune};
 use super::{Args, Call, Program, shell};
 use crate::machine::{Machine, UNKNOWN, from_utf16};
+use crate::powershell::query::{Query, Test};
 use crate::{Certainty, Language, Wildcard, cmd, paths};
 
 pub(super) const PROGRAMS: &[Program] = &[
@@ -16,6 +17,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     ("robocopy", robocopy),
     ("xcopy", xcopy),
     ("findstr", findstr),
+    ("forfiles", forfiles),
     ("format", |machine, call| {
         let drives = call.args.iter().filter(|arg| arg.len() == 2 && arg.ends_with(':'));
         drives.for_each(|drive| machine.wipe_disk(drive));
@@ -170,6 +172,25 @@ fn xcopy(machine: &mut Machine<'_>, call: &Call<'_>) {
         let source = machine.windows_glob(source, true);
         machine.transfer(&source, destination, Transfer { exact, ..Transfer::default() });
     }
+}
+
+/// Every file that fits the mask stands in for those of the right age.
+fn forfiles(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let is = |arg: &String, switch: &str| {
+        arg.trim_start_matches(['/', '-']).eq_ignore_ascii_case(switch)
+    };
+    let value =
+        |switch| call.args.iter().skip_while(|arg| !is(arg, switch)).nth(1).map(String::as_str);
+    let depth = if call.args.iter().any(|arg| is(arg, "s")) { usize::MAX } else { 1 };
+    let root = machine.absolute(&paths::slashed(value("p").unwrap_or(".")));
+    let found = Query::new(root, 1, depth).with(Test::named(&[value("m").unwrap_or("*").into()]));
+    let found = found.hole(machine);
+    let code = value("c")
+        .unwrap_or_default()
+        .to_lowercase()
+        .replace("@path", &found)
+        .replace("@file", &found);
+    shell::child(machine, Language::Cmd, &code, Vec::new());
 }
 
 /// Its arguments are put as grep would have them.

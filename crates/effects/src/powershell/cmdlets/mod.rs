@@ -63,7 +63,12 @@ impl Shell<'_, '_> {
         }
         self.announce(names.split(' ').next().unwrap_or(name), arguments);
         self.machine.state.status = Status::Either;
+        let written = self.session.output.len();
         self.nested(|shell| run(shell, &bound));
+        if let Some(name) = bound.find("outvariable").and_then(Value::known) {
+            let output = self.session.output.iter().skip(written).cloned().collect();
+            self.set(&name.to_lowercase(), Value::collected(output));
+        }
         let state = &self.machine.state;
         if bound.find("erroraction").map_or(state.exit_on_error, is_stop)
             && names.contains("-location")

@@ -9,12 +9,15 @@ use crate::powershell::ast::{Block, Node, Parameter};
 impl Parser<'_> {
     /// Statements, up to a closing bracket or the end.
     pub(super) fn statements(&mut self) -> Result<Vec<Node>> {
-        let mut nodes = Vec::new();
+        let (mut nodes, mut traps) = (Vec::new(), false);
         loop {
             self.skip_separators();
             if matches!(self.peek(), None | Some(')' | '}')) {
-                return Ok(nodes);
+                // With a `trap`, the block goes on after a statement that throws.
+                let caught = |node| Node::Try(vec![node], vec![Vec::new()], Vec::new());
+                return Ok(if traps { nodes.into_iter().map(caught).collect() } else { nodes });
             }
+            traps |= Parser { ..*self }.keyword("trap");
             nodes.push(self.statement()?);
         }
     }
