@@ -1,0 +1,32 @@
+"""The undo store on a disk that really is full."""
+
+import json
+import os
+
+ON_A_SMALL_DISK = """
+mount -t tmpfs -o size=512k tmpfs "$XDG_STATE_HOME" || exit
+hookkit trash small.txt || exit
+hookkit-block-rm < event.json > reply.json
+hookkit trash big.bin 2> refusal.txt
+du -sk "$XDG_STATE_HOME" > used.txt
+cat /dev/zero > "$XDG_STATE_HOME/filler"
+hookkit undo
+"""
+
+
+def test_a_full_disk_loses_nothing(lab):
+    big = os.urandom(2**20)
+    lab.write("big.bin", big)
+    lab.write("small.txt", "fits")
+    event = lab.payload("PreToolUse", tool_name="Bash", tool_input={"command": "rm big.bin"})
+    lab.write("event.json", event)
+    state = lab.root / "state"
+    state.mkdir()
+    namespace = ["unshare", "--map-root-user", "--mount"]
+    lab.run(*namespace, "sh", "-c", ON_A_SMALL_DISK, env={"XDG_STATE_HOME": str(state)})
+
+    assert json.loads(lab.read("reply.json"))["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert "No space left" in lab.read("refusal.txt")
+    assert (lab.project / "big.bin").read_bytes() == big
+    assert int(lab.read("used.txt").split()[0]) < 100
+    assert lab.read("small.txt") == "fits"
