@@ -1,40 +1,10 @@
 //! PowerShell and cmd at the limits of the analysis. What the guards make of ordinary commands is
 //! in the cases of `crates/hookkit/tests/guards`.
-#![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
-use std::path::Path;
+mod common;
 
-use hookkit_effects::{Action, Effect, Language, Oracle, World, analyze};
-
-struct Nothing;
-
-impl Oracle for Nothing {
-    fn variable(&self, _: &str) -> Option<String> {
-        None
-    }
-
-    fn is_secret_variable(&self, _: &str) -> bool {
-        false
-    }
-
-    fn is_secret_file(&self, _: &Path) -> bool {
-        false
-    }
-
-    fn git_alias(&self, _: &Path, _: &str) -> Option<String> {
-        None
-    }
-}
-
-fn effects(folder: &Path, language: Language, code: &str) -> Vec<Effect> {
-    let (cwd, home, temp) = (folder.to_owned(), folder.join("home"), folder.join("temp"));
-    analyze(&World { cwd, home, temp, follow_reads: true, oracle: &Nothing }, language, code)
-}
-
-fn gives_up(language: Language, code: &str) -> bool {
-    let effects = effects(tempfile::tempdir().unwrap().path(), language, code);
-    matches!(effects.last(), Some(Effect { action: Action::Limit { .. }, .. }))
-}
+use common::{effects, gives_up};
+use hookkit_effects::{Action, Effect, Language};
 
 #[test]
 fn deep_nesting_is_refused() {

@@ -7,6 +7,8 @@ mod cases;
 mod config;
 mod faults;
 mod replies;
+#[cfg(unix)] // It needs bash.
+mod differential;
 mod world;
 
 use hookkit_testkit::{Ran, Sandbox, run};

@@ -1,0 +1,97 @@
+//! Bash at the limits of the analysis. What the guards make of ordinary commands is in the cases
+//! of `crates/hookkit/tests/guards`.
+
+mod common;
+
+use common::{effects, gives_up};
+use hookkit_effects::{Action, Language::Bash};
+
+/// Whether the analysis gets as far as a delete that follows `code`.
+fn reaches_the_end(code: &str) -> bool {
+    let folder = tempfile::tempdir().expect("there is a temp folder");
+    effects(folder.path(), Bash, &format!("{code}\nrm last")).iter().any(
+        |effect| matches!(&effect.action, Action::Delete { target, .. } if target.path.ends_with("last")),
+    )
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    for (open, close) in [
+        ("( ", " )"),
+        ("{ ", "; }"),
+        ("echo $(", ")"),
+        ("echo \"$(", ")\""),
+        ("cat <(", ")"),
+        (": ${a:-", "}"),
+        (": $((", "))"),
+        ("a=(", ")"),
+        ("if a; then ", "; fi"),
+        ("while a; do ", "; done"),
+        ("for a in b; do ", "; done"),
+        ("case a in a) ", ";; esac"),
+        ("f() { ", "; }"),
+        ("! ", ""),
+        ("eval ", ""),
+        ("sudo ", ""),
+        ("command ", ""),
+        ("time ", ""),
+        ("xargs ", ""),
+        ("ssh host ", ""),
+        ("python -m ", ""),
+        ("$a ", ""),
+    ] {
+        assert!(gives_up(Bash, &(open.repeat(10_000) + "x" + &close.repeat(10_000))), "{open}");
+    }
+    assert!(gives_up(Bash, &format!("find . {}-delete", r"\( ".repeat(10_000))));
+}
+
+#[test]
+fn runaway_growth_is_refused() {
+    for code in [
+        format!("echo {}", "{a,b}".repeat(40)),
+        format!("echo {}x{}", "{a,".repeat(10_000), "}".repeat(10_000)),
+        format!("echo {}", "{1..1000}".repeat(3)),
+        format!("a=xx; {}", "a=$a$a; ".repeat(60)),
+        format!("a=(x x); {}", "a=(\"${a[@]}\" \"${a[@]}\"); ".repeat(60)),
+        format!("set -- x; {}", "set -- \"$@\" \"$@\"; ".repeat(60)),
+        format!("echo x > a; {}", "cat a a > b; cat b b > a; ".repeat(60)),
+        format!("{}:{}", "for a in {1..200}; do ".repeat(4), "; done".repeat(4)),
+        "echo 'sh a; sh a' > a; sh a".to_owned(),
+        "a='eval $a; eval $a'; eval $a".to_owned(),
+        "date\n".repeat(100_000),
+    ] {
+        assert!(gives_up(Bash, &code), "{code:.60}");
+    }
+}
+
+#[test]
+fn pathological_patterns_get_an_answer() {
+    let (text, stars) = ("a".repeat(200), "*a".repeat(40) + "b");
+    for code in [
+        format!("case {text} in {stars}) ;; esac"),
+        format!("a={text}; echo ${{a##{stars}}} ${{a%{stars}}}"),
+        format!("echo > {text}; rm {stars}"),
+        format!("echo {text} | grep -E '(a*)*(a|aa)+b'"),
+        format!("echo {text} | grep -E '((a{{1000}}){{1000}}){{1000}}'"),
+        format!("rm {}", "[".repeat(10_000)),
+        format!("rm {}x", "**/".repeat(1_000)),
+        format!("python -c '{}'", "(".repeat(10_000)),
+        format!("node -e '{}'", "`${".repeat(10_000)),
+        "echo {1..99999999999}".to_owned(),
+        ":() { :|: & }; :".to_owned(),
+        "ln -s a b; ln -s b a; rm -r a/ b/*".to_owned(),
+    ] {
+        assert!(reaches_the_end(&code), "{code:.60}");
+    }
+}
+
+#[test]
+fn long_flat_code_is_followed() {
+    let mut all = Vec::from(["; ", "\n", " && ", " || ", " | "].map(|joint| ["ls -l a"; 5_000].join(joint)));
+    let lines = "a line of text, with $HOME in it\n".repeat(32_000);
+    all.extend(["'EOF'", "EOF"].map(|end| format!("cat > notes.md <<{end}\n{lines}EOF")));
+    all.push(format!("rm {}", "some/file.txt ".repeat(5_000)));
+    for code in all {
+        assert!(reaches_the_end(&code), "{code:.60}");
+    }
+}
