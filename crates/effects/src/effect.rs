@@ -170,6 +170,8 @@ pub enum GitOp {
 pub enum Unstaged {
     /// They go.
     Lost,
+    /// They go, except in files that have a conflict.
+    LostOutsideConflicts,
     /// They stay, and only staged changes go.
     Kept,
 }

@@ -87,7 +87,8 @@ fn pathological_patterns_get_an_answer() {
 
 #[test]
 fn long_flat_code_is_followed() {
-    let mut all = Vec::from(["; ", "\n", " && ", " || ", " | "].map(|joint| ["ls -l a"; 5_000].join(joint)));
+    let mut all =
+        Vec::from(["; ", "\n", " && ", " || ", " | "].map(|joint| ["ls -l a"; 5_000].join(joint)));
     let lines = "a line of text, with $HOME in it\n".repeat(32_000);
     all.extend(["'EOF'", "EOF"].map(|end| format!("cat > notes.md <<{end}\n{lines}EOF")));
     all.push(format!("rm {}", "some/file.txt ".repeat(5_000)));

@@ -186,7 +186,13 @@ impl Case<'_> {
         let (mut lost, mut savable) = (Vec::new(), true);
         for change in changes {
             let path = self.top.join(&change.path);
-            let is_edited = unstaged == Unstaged::Lost && !matches!(change.tree, b' ' | b'D');
+            let letters = [change.index, change.tree];
+            if unstaged == Unstaged::LostOutsideConflicts
+                && (letters.contains(&b'U') || letters == *b"AA")
+            {
+                continue;
+            }
+            let is_edited = unstaged != Unstaged::Kept && !matches!(change.tree, b' ' | b'D');
             let is_staged = source.is_some() && !matches!(change.index, b' ' | b'D');
             // A submodule's own changes are left alone.
             if (is_edited || is_staged) && !path.is_dir() {

@@ -15,7 +15,11 @@ pub(crate) fn wipe(text: &str) -> Option<String> {
         let found = match words[..] {
             ["DROP", "TABLE" | "DATABASE" | "SCHEMA" | "KEYSPACE" | "OWNED", ..]
             | ["TRUNCATE", _, ..] => &words[..2],
-            ["DELETE", "FROM", ..] | ["UPDATE", _, "SET", ..] if takes_every_row => &words[..2],
+            ["DELETE", "FROM", ..] | ["UPDATE", _, "SET", ..] | ["UPDATE", _, _, "SET", ..]
+                if takes_every_row =>
+            {
+                &words[..2]
+            }
             ["ALTER", "TABLE", ..] if words.windows(2).any(|pair| pair == ["DROP", "COLUMN"]) => {
                 &["DROP", "COLUMN"]
             }

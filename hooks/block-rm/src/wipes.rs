@@ -23,6 +23,9 @@ pub(crate) const WIPES: &[Wipe] = &[
             "mysqladmin|mariadb-admin drop",
             "pg_restore --clean|-c",
             "mongorestore --drop",
+            "redis-cli|valkey-cli flushall|flushdb",
+            "influx bucket delete",
+            "rabbitmqctl reset|force_reset|purge_queue|delete_vhost",
             "supabase db reset",
             "supabase stop --no-backup",
             "turso db destroy",
@@ -53,11 +56,15 @@ pub(crate) const WIPES: &[Wipe] = &[
             "rails|rake ... db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:schema:load|db:truncate_all|db:seed:replant",
             "mix ecto.drop|ecto.reset",
             "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
-            "typeorm|mikro-orm schema:drop|schema:fresh|migration:fresh",
+            "typeorm|typeorm-*|mikro-orm schema:drop|schema:fresh|migration:fresh",
             "knex migrate:rollback --all",
             "diesel|sqlx database|db reset|drop",
             "cargo sqlx database reset|drop",
             "dotnet ef database drop",
+            "dotnet ef database update 0",
+            "ace migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate",
+            "migrate ... down -all",
+            "goose ... down-to 0",
             "flyway ... clean",
             "liquibase ... drop-all|dropAll",
             "dbmate|migrate ... drop",
@@ -75,6 +82,8 @@ pub(crate) const WIPES: &[Wipe] = &[
             "docker|podman|nerdctl volume rm|remove|prune",
             "docker|podman|nerdctl system prune --volumes",
             "podman system reset",
+            "colima|minikube delete",
+            "vagrant destroy",
         ],
     },
     Wipe {
@@ -105,6 +114,8 @@ pub(crate) const WIPES: &[Wipe] = &[
             "aws * terminate-instances|delete-volume|delete-snapshot|delete-db-*|delete-table|delete-stack",
             "aws * delete-cluster|delete-file-system|delete-repository|delete-hosted-zone|delete-user-pool",
             "aws * delete-secret|schedule-key-deletion|delete-cache-cluster|delete-backup-vault",
+            "aws * delete-function|delete-log-group|delete-queue|purge-queue|delete-stream|delete-domain",
+            "aws * delete-vpc|delete-distribution|delete-load-balancer|delete-service|delete-replication-group",
             "gcloud storage rm --recursive|-r|-R",
             "gcloud storage rsync --delete-unmatched-destination-objects",
             "gcloud ... projects|instances|disks|clusters|databases|buckets|snapshots|secrets delete",
@@ -120,6 +131,10 @@ pub(crate) const WIPES: &[Wipe] = &[
             "doctl ... droplet|databases|volume|cluster delete",
             "fly|flyctl apps|volumes|postgres destroy|delete",
             "heroku apps:destroy",
+            "netlify sites:delete",
+            "vercel project|projects rm|remove",
+            "railway delete",
+            "hcloud|linode-cli ... server|volume|linodes|volumes delete",
             "wrangler r2|kv bucket|namespace delete",
             "gh repo delete",
         ],
@@ -226,6 +241,8 @@ impl Judge<'_> {
             Some(option) => option.split_once('=').map_or("", |split| split.1).to_owned(),
             None => arg.strip_prefix("-e").or(arg.strip_prefix("-c")).unwrap_or(arg).to_owned(),
         };
+        // Redis takes its command as separate arguments, which the table above has seen.
+        let args = if matches!(program, "redis-cli" | "valkey-cli") { &[] } else { args };
         args.iter().map(query).chain([input.to_owned()]).find_map(|text| sql::wipe(&text))
     }
 }

@@ -46,6 +46,9 @@ pub(crate) const SECRET_NAMES: &[&str] = &[
     "service-account*.json",
     "service_account*.json",
     "serviceaccount*.json",
+    "*service-account.json",
+    ".dockercfg",
+    ".databrickscfg",
     "secrets.json",
     "secrets.yaml",
     "secrets.yml",
@@ -57,6 +60,8 @@ pub(crate) const SECRET_IF_HOLDING: &[(&str, &[&str])] = &[
     (".npmrc", &["_authtoken=", "_auth=", "_password="]),
     (".yarnrc.yml", &["npmauthtoken:", "npmauthident:"]),
     (".envrc", &["secret=", "token=", "password=", "_key="]),
+    ("gradle.properties", &["secret=", "token=", "password="]),
+    ("settings.xml", &["<password>"]),
     ("*.tfvars", &["secret=", "token=", "password=", "_key="]),
 ];
 
@@ -101,6 +106,7 @@ pub(crate) const SECRET_PATHS: &[&str] = &[
     "etc/gshadow",
     "etc/ssl/private",
     "run/secrets",
+    "proc/*/environ",
 ];
 
 /// Secrets only when they are directly in home.
@@ -189,6 +195,8 @@ pub(crate) const HOST_FOLDER_VARIABLES: &[(&str, &str)] = &[
 /// More that decides which hooks run, or what runs in every shell, and everything inside it.
 pub(crate) const GUARDED_PATHS: &[&str] = &[
     "hookkit.toml",
+    "bin/hookkit-block-rm",
+    "bin/hookkit-protect-files",
     ".claude/hooks",
     ".claude/plugins",
     ".claude/session-env",

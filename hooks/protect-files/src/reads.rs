@@ -41,7 +41,7 @@ impl Judge<'_> {
             Data::File { target, filters, .. } => {
                 self.holds_secret(target)
                     .then_some(())
-                    .filter(|()| !shows_only_names(&target.path, filters))?;
+                    .filter(|()| !shows_no_value(target, filters))?;
                 let is_copy = !matches!(to, Sink::Output);
                 let advice = if is_copy { "Ask the user if that is needed." } else { NAMES_ONLY };
                 (format!("the secret {}", self.scene.show(&target.path)), advice.to_owned())
@@ -187,8 +187,12 @@ fn prints_a_value(file: &Path, filters: &[Search]) -> bool {
         .any(|line| !is_name(line) && (!line.starts_with('#') || line.contains('=')))
 }
 
-fn shows_only_names(file: &Path, filters: &[Search]) -> bool {
-    filters.iter().any(|filter| filter.only_matching) && !prints_a_value(file, filters)
+/// A search that is aimed at a secret is refused unless it is for names. One that only comes across
+/// it, through a glob or `find`, is judged by what it would print.
+fn shows_no_value(file: &Target, filters: &[Search]) -> bool {
+    let is_swept = file.certainty == Certainty::Matched && file.path.is_file();
+    filters.iter().any(|filter| filter.only_matching || is_swept)
+        && !prints_a_value(&file.path, filters)
 }
 
 fn was_ever_tracked(file: &Path) -> bool {

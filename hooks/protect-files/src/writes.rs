@@ -54,7 +54,13 @@ impl Judge<'_> {
     ) -> Option<Finding> {
         let is_there =
             target.certainty == Certainty::Unknown || target.path.symlink_metadata().is_ok();
-        if effect.remote || !is_there || verb == "delete" && self.is_scratch(&target.path) {
+        // Without recursion, a folder goes only if there is nothing in it.
+        let is_empty = !recursive && target.path.is_dir();
+        if effect.remote
+            || !is_there
+            || is_empty
+            || verb == "delete" && self.is_scratch(&target.path)
+        {
             return None;
         }
         match self.class(target) {

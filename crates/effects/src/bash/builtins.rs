@@ -134,18 +134,35 @@ impl Machine<'_> {
     }
 
     fn read_line(&mut self, args: &[String]) {
-        let args = Args::parse(args, "-a -d -n -N -p -t -u -i");
-        let names = if args.operands.is_empty() { vec!["REPLY".to_owned()] } else { args.operands };
+        let mut args = Args::parse(args, "-a -d -n -N -p -t -u -i");
         let input = take(&mut self.stdin);
         let (line, rest) = input.split_once(['\n', '\0']).unwrap_or((&input, ""));
         self.stdin = rest.to_owned();
-        // With nothing on stdin, the line is still not known: it may come from another descriptor.
-        let value = match line {
-            _ if input.is_empty() => UNKNOWN.to_owned(),
-            _ if names.len() == 1 => line.to_owned(),
-            _ => self.derived(line),
-        };
-        names.iter().for_each(|name| self.state.set(name, value.clone()));
+        let separators = self.separators().unwrap_or_else(|| " \t".into());
+        let mut unread = line;
+        if let Some(array) = args.value("-a") {
+            let fields = line.split(|c| separators.contains(c)).filter(|field| !field.is_empty());
+            self.state.variable_mut(array).values = fields.map(str::to_owned).collect();
+        } else if args.operands.is_empty() {
+            args.operands.push("REPLY".into());
+        }
+        for (index, name) in args.operands.iter().enumerate() {
+            let value = match index + 1 == args.operands.len() {
+                // With nothing on stdin, the line may still come from another descriptor.
+                _ if input.is_empty() => UNKNOWN.to_owned(),
+                true if index == 0 || is_known(line) => unread.to_owned(),
+                false if is_known(line) => {
+                    let (field, rest) =
+                        unread.split_once(|c| separators.contains(c)).unwrap_or((unread, ""));
+                    unread = rest.trim_start();
+                    field.to_owned()
+                }
+                // The name in `NAME=value` shows nothing.
+                false if index == 0 && separators == "=" => UNKNOWN.to_owned(),
+                _ => self.derived(line),
+            };
+            self.state.set(name, value);
+        }
         self.state.status =
             if is_known(line) { Status::from(!input.is_empty()) } else { Status::Either };
     }

@@ -1,5 +1,7 @@
 //! Decides `test`, `[` and `[[`, where the answer is certain.
 
+use std::path::Path;
+
 use crate::machine::{Machine, Status, is_known};
 
 impl Machine<'_> {
@@ -41,7 +43,10 @@ impl Machine<'_> {
                     _ => Status::Either,
                 }
             }
-            // A test of the disk stays open, since any program may have changed it by then.
+            ["-e", path] if self.is_still_there(path, Path::exists) => Status::Success,
+            ["-f", path] if self.is_still_there(path, Path::is_file) => Status::Success,
+            ["-d", path] if self.is_still_there(path, Path::is_dir) => Status::Success,
+            // What is absent may have been made by then, by any program.
             _ => Status::Either,
         };
         if negated { status.not() } else { status }

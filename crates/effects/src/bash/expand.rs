@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::ast::{Node, Part, Word};
 use super::braces::{self, Atom};
-use crate::machine::{Machine, UNKNOWN};
+use crate::machine::{Machine, UNKNOWN, is_known};
 use crate::{Wildcard, paths};
 
 /// One argument being built, as pieces with whether each was quoted.
@@ -14,8 +14,10 @@ type Field = Vec<(String, bool)>;
 struct Fields {
     done: Vec<Field>,
     current: Field,
-    /// Whether unquoted expansions are cut at white space.
+    /// Whether the result may be several arguments.
     splits: bool,
+    /// Where unquoted expansions are cut, if the command has set `IFS`.
+    separators: Option<String>,
 }
 
 impl Fields {
@@ -38,7 +40,9 @@ impl Fields {
         if quoted || !self.splits {
             return self.push(value, quoted);
         }
-        for (index, piece) in value.split([' ', '\t', '\n']).enumerate() {
+        let separators = self.separators.clone();
+        let is_separator = |c| separators.as_deref().unwrap_or(" \t\n").contains(c);
+        for (index, piece) in value.split(is_separator).enumerate() {
             if index > 0 {
                 self.cut();
             }
@@ -65,7 +69,8 @@ impl Machine<'_> {
         &mut self,
         words: impl IntoIterator<Item = &'w Word>,
     ) -> Vec<String> {
-        let mut fields = Fields { splits: true, ..Fields::default() };
+        let mut fields =
+            Fields { splits: true, separators: self.separators(), ..Fields::default() };
         for word in words {
             let Some(variants) = braces::expand(word) else {
                 self.give_up("its braces expand to too many words");
@@ -77,6 +82,10 @@ impl Machine<'_> {
             }
         }
         fields.done.into_iter().map(|field| self.glob_or_text(field)).collect()
+    }
+
+    pub(super) fn separators(&self) -> Option<String> {
+        self.state.variables.get("IFS")?.values.first().filter(|set| is_known(set)).cloned()
     }
 
     /// Expands a word to one text, with no splitting or globbing.

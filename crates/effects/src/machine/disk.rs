@@ -27,9 +27,18 @@ impl Machine<'_> {
         self.any_source(arg, Path::is_dir) || matches!(self.made_at(arg), Some(Made::Folder))
     }
 
+    /// Whether `arg` passes `test` now, and no step so far has taken anything away.
+    pub fn is_still_there(&self, arg: &str, test: fn(&Path) -> bool) -> bool {
+        !self.remote && !self.has_removed && test(&paths::from_text(&self.absolute(arg)))
+    }
+
     fn any_source(&self, arg: &str, test: impl Fn(&Path) -> bool) -> bool {
         let path = self.through_new_links(&paths::from_text(&self.absolute(arg)), true);
         !self.remote && self.sources_of(&path).iter().any(|source| test(source))
+    }
+
+    pub fn has_written(&self, arg: &str) -> bool {
+        matches!(self.made_at(arg), Some(Made::File(_)))
     }
 
     pub(super) fn made_at(&self, arg: &str) -> Option<&Made> {
@@ -83,7 +92,7 @@ impl Machine<'_> {
     }
 
     /// Everything that earlier steps have moved to `path` or below: where it is, and where it was.
-    pub(super) fn moved_into(&self, path: &Path) -> Vec<(PathBuf, Target)> {
+    pub fn moved_into(&self, path: &Path) -> Vec<(PathBuf, Target)> {
         let below = self.made_below(path).filter_map(|(at, made)| match made {
             Made::Moved(from) => Some((at.clone(), from.clone())),
             _ => None,

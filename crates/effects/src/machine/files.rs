@@ -1,6 +1,6 @@
 //! Deletes, writes, moves and copies: each is reported, and recorded for later steps to see.
 
-use super::{Machine, Made};
+use super::{Machine, Made, Origin};
 use crate::{Action, Certainty, Data, Sink, Target, WriteMode, paths};
 
 impl Machine<'_> {
@@ -62,6 +62,10 @@ impl Machine<'_> {
     }
 
     fn overwrite(&mut self, target: Target, mode: WriteMode, new: Made) {
+        let is_edit = mode == WriteMode::Copy
+            && target.certainty == Certainty::Matched
+            && matches!(&new, Made::File(text) if self.is_made_from(text, &target));
+        let mode = if is_edit { WriteMode::Edit } else { mode };
         let moved_here = match self.made.get(&target.path) {
             Some(Made::Moved(from)) => Some(from.clone()),
             _ => None,
@@ -75,6 +79,16 @@ impl Machine<'_> {
             None => self.record(&target, new),
         }
         self.emit(Action::Write { target, mode });
+    }
+
+    /// Whether `text` comes from reading `file`, as in `sed ... "$f" > new && mv new "$f"`.
+    fn is_made_from(&self, text: &str, file: &Target) -> bool {
+        self.holes_in(text).iter().any(|hole| match &hole.origin {
+            Origin::File { cwd, path, .. } => {
+                paths::physical(&paths::from_text(cwd).join(paths::from_text(path))) == file.path
+            }
+            _ => false,
+        })
     }
 
     pub fn copy(&mut self, from: &Target, to: Target) {

@@ -29,6 +29,8 @@ pub(crate) enum Origin {
         path: String,
         scan: Option<Scan>,
     },
+    /// The uncommitted changes to these pathspecs, as a patch or as a list of files.
+    Changes(Vec<String>),
     /// Paths, one a line, that are looked up only if something acts on them.
     Listing(Rc<Listing>),
 }
@@ -140,7 +142,7 @@ impl Machine<'_> {
                     };
                     targets.into_iter().map(data).collect()
                 }
-                Origin::Unset(_) | Origin::Listing(_) => Vec::new(),
+                Origin::Unset(_) | Origin::Changes(_) | Origin::Listing(_) => Vec::new(),
             };
             for data in all {
                 self.emit(Action::Reveal { data, to: sink.clone() });

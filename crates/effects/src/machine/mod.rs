@@ -48,6 +48,8 @@ pub(crate) struct Machine<'a> {
     made: BTreeMap<PathBuf, Made>,
     /// Paths that a glob or listing has turned up.
     matched: HashSet<String>,
+    /// A step has deleted or moved something, or has had git do so.
+    has_removed: bool,
     spent: Spent,
 }
 
@@ -80,6 +82,7 @@ impl<'a> Machine<'a> {
             holes: Vec::new(),
             made: BTreeMap::new(),
             matched: HashSet::new(),
+            has_removed: false,
             spent: Spent::default(),
         }
     }
@@ -106,6 +109,8 @@ impl<'a> Machine<'a> {
     }
 
     fn push_effect(&mut self, mut action: Action) {
+        self.has_removed |=
+            matches!(action, Action::Delete { .. } | Action::Move { .. } | Action::Git { .. });
         let remote = windows::name_share(&mut action) || self.remote;
         let (part, script, kept) =
             (self.part.clone(), self.script.clone(), self.state.kept.clone());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{UNKNOWN, limits};
-use crate::{Kept, powershell};
+use crate::{Kept, Unstaged, powershell};
 
 /// How the last command ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +84,10 @@ pub(crate) struct State {
     pub kept: Vec<Kept>,
     /// What `git add` has staged in full, for a commit to keep.
     pub staged: Option<Kept>,
+    /// The absolute paths that `git add` has been given since the last commit.
+    pub added: Vec<String>,
+    /// Staged changes have been taken out of the index; with `Lost`, whole files have.
+    pub unstaged: Option<Unstaged>,
     /// The newest stash is in the work tree too.
     pub stash_applied: bool,
     /// `.gitignore` has been removed, so what is ignored now will not be then.
@@ -138,6 +142,9 @@ impl State {
             other.traps.iter().filter(|t| !self.traps.contains(t)).cloned().collect();
         self.traps.extend(traps);
         self.kept.retain(|kept| other.kept.contains(kept));
+        self.added.retain(|path| !other.added.contains(path));
+        self.added.extend_from_slice(&other.added);
+        self.unstaged = self.unstaged.or(other.unstaged);
         self.stash_applied &= other.stash_applied;
         self.exit_on_error &= other.exit_on_error;
         self.ignores_gone |= other.ignores_gone;

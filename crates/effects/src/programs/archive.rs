@@ -33,7 +33,12 @@ fn zip(machine: &mut Machine<'_>, call: &Call<'_>) {
         return machine.print(UNKNOWN);
     }
     let Some(archive) = args.shift() else { return };
-    let content = pack(machine, &args.operands, false);
+    let removes = if call.name == "zip" {
+        args.has("-m --move")
+    } else {
+        wanted.iter().any(|arg| arg == "-sdel")
+    };
+    let content = pack(machine, &args.operands, removes);
     machine.write(if archive == "-" { "/dev/stdout" } else { &archive }, WriteMode::Edit, &content);
 }
 

@@ -12,11 +12,14 @@ pub(super) const PROGRAMS: &[Program] = &[
     (
         "less more most bat batcat nl rev fold fmt pr paste join comm column expand unexpand od xxd \
          hexdump hd strings base32 basenc uuencode iconv zcat zless bzcat xzcat sdiff colordiff \
-         vim vi view nvim nano emacs ed ex code open xdg-open look tsort pygmentize glow envsubst",
+         vim vi view nvim nano emacs ed ex code open xdg-open look tsort pygmentize glow vimdiff \
+         wdiff icdiff delta difft lolcat ccat pv hexyl pandoc gron json.tool json_pp xmllint plutil",
         show,
     ),
     ("diff", diff),
     ("base64", base64),
+    ("envsubst", envsubst),
+    ("chmod", chmod),
     ("tr", tr),
     ("cut", cut),
     ("sed gsed", sed),
@@ -62,6 +65,25 @@ fn show(machine: &mut Machine<'_>, call: &Call<'_>) {
     print_derived(machine, &text);
 }
 
+fn envsubst(machine: &mut Machine<'_>, _: &Call<'_>) {
+    let text = take(&mut machine.stdin);
+    let names = text.split('$').skip(1).filter_map(|rest| {
+        rest.trim_start_matches('{').split(|c: char| !c.is_alphanumeric() && c != '_').next()
+    });
+    let values: String = names.map(|name| machine.value(name)).collect();
+    print_derived(machine, &(values + &text));
+}
+
+/// Taking a file from its owner is as good as changing it: a hook no longer runs.
+fn chmod(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let disables = |mode: &String| {
+        matches!(mode.trim_start_matches(['a', 'u']), "-x" | "-r" | "-rx" | "-rwx" | "000" | "0")
+    };
+    if let Some(at) = call.args.iter().position(disables) {
+        call.args[at + 1..].iter().for_each(|file| machine.edit(file));
+    }
+}
+
 fn diff(machine: &mut Machine<'_>, call: &Call<'_>) {
     if !Args::parse(call.args, "").has("-q --brief") {
         show(machine, call);
@@ -105,7 +127,10 @@ fn sed(machine: &mut Machine<'_>, call: &Call<'_>) {
         true => args.values("-e --expression").collect::<Vec<_>>().join(";"),
         false => args.shift().unwrap_or_default(),
     };
-    if args.has("-i --in-place") {
+    let empties = matches!(script.trim(), "d" | "1,$d" | "/.*/d" | "/^/d" | "s/.*//");
+    if args.has("-i --in-place") && empties {
+        return args.operands.iter().for_each(|file| machine.write(file, WriteMode::Replace, ""));
+    } else if args.has("-i --in-place") {
         return args.operands.iter().for_each(|file| machine.edit(file));
     }
     let text = input(machine, &args.operands);
@@ -137,7 +162,7 @@ fn awk(machine: &mut Machine<'_>, call: &Call<'_>) {
         .skip(1)
         .filter_map(|rest| rest.split_once('<')?.1.split('"').nth(1));
     args.operands.extend(read.map(str::to_owned));
-    if script.contains("system") {
+    if script.contains("system") || script.contains("ENVIRON") {
         inline::run(machine, inline::Dialect::Awk, &script);
     }
     if args.value("-i") == Some("inplace") {
@@ -157,8 +182,9 @@ fn jq(machine: &mut Machine<'_>, call: &Call<'_>) {
     if call.name == "yq" && args.has("-i --inplace") {
         return args.operands.iter().for_each(|file| machine.edit(file));
     }
-    if matches!(filter.as_str(), "env" | "$ENV") {
-        return machine.execute(&["printenv".to_owned()]);
+    if let ["env" | "$ENV", name @ ..] = &filter.split('.').collect::<Vec<_>>()[..] {
+        let argv = ["printenv"].iter().chain(name).map(|&word| word.to_owned());
+        return machine.execute(&Vec::from_iter(argv));
     }
     let text = take(&mut machine.stdin) + &input(machine, &args.operands);
     let names_only = ["keys", "length", "empty", "type"]

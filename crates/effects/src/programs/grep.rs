@@ -1,11 +1,20 @@
 //! `grep` and its kin.
 
+use std::cell::OnceCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use regex_lite::Regex;
+use walkdir::FileType;
+
 use super::{Args, Call, Program, filter};
-use crate::machine::{Machine, Origin, UNKNOWN, is_known};
-use crate::{Scan, Search, Syntax};
+use crate::machine::{Machine, Origin, UNKNOWN, Visit, Walk, is_known};
+use crate::{Scan, Search, Syntax, Wildcard, limits};
 
 pub(super) const PROGRAMS: &[Program] = &[("grep egrep fgrep ggrep zgrep ugrep rg ag ack", grep)];
 
+/// Too large to read through, and holding nothing of the user's.
+const UNREAD: &[&str] = &[".git", "node_modules", "target", ".venv"];
 const CONTEXT: &str = "-A -B -C --after-context --before-context --context";
 const GREP_VALUED: &str =
     "-e --regexp -f --file -m --max-count -d -D --include --exclude --exclude-dir";
@@ -49,16 +58,13 @@ fn grep(machine: &mut Machine<'_>, call: &Call<'_>) {
         args.operands.push(".".into());
     }
     if args.has_exactly("-l --files-with-matches -L --files-without-match --files") {
-        // Some of the files searched.
-        let under = |path: &String| {
-            if machine.is_folder(path) {
-                format!("{path}/{UNKNOWN}\n")
-            } else {
-                format!("{path}\n")
-            }
-        };
-        let listed: String = args.operands.iter().map(under).collect();
-        return machine.print(if recurses || listed.is_empty() { UNKNOWN } else { &listed });
+        let scan = if is_grep { grep_scan(&args) } else { rg_scan(&args) };
+        let lacks = args.has_exactly("-L --files-without-match --files") || search.invert;
+        let search = Some(search).filter(|_| !lacks);
+        let walk = Rc::new(Matching { search, scan, recurses, regex: OnceCell::new() });
+        let listed: String =
+            args.operands.iter().map(|path| machine.tree(path, walk.clone()) + "\n").collect();
+        return machine.print(if listed.is_empty() { UNKNOWN } else { &listed });
     }
     let text = if recurses && !args.operands.is_empty() {
         let scan = Some(if is_grep { grep_scan(&args) } else { rg_scan(&args) });
@@ -76,6 +82,37 @@ fn grep(machine: &mut Machine<'_>, call: &Call<'_>) {
     } else if !args.has("-q --quiet --silent") {
         let lines = machine.filtered(&text, &search);
         machine.print(&lines);
+    }
+}
+
+/// The files that `grep -l` lists. Nothing is read unless a later step acts on them.
+#[derive(Debug)]
+struct Matching {
+    /// `None` if any file may be listed.
+    search: Option<Search>,
+    scan: Scan,
+    recurses: bool,
+    regex: OnceCell<Option<Regex>>,
+}
+
+impl Walk for Matching {
+    fn visit(&self, path: &str, real: &Path, kind: FileType, depth: usize) -> Visit {
+        let Scan { include, exclude, skips_hidden, .. } = &self.scan;
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let fits =
+            |patterns: &[String]| patterns.iter().any(|glob| Wildcard::new(glob).matches(name));
+        let is_out = depth > 0
+            && (fits(exclude) || UNREAD.contains(&name) || *skips_hidden && name.starts_with('.'));
+        let holds_it = || {
+            let regex = self.regex.get_or_init(|| self.search.as_ref()?.compile());
+            let is_small = real.metadata().is_ok_and(|file| file.len() <= limits::SCRIPT_BYTES);
+            let Some(regex) = regex.as_ref().filter(|_| is_small) else { return true };
+            let bytes = std::fs::read(real).unwrap_or_default();
+            String::from_utf8_lossy(&bytes).lines().any(|line| regex.is_match(line))
+        };
+        let selected =
+            !is_out && kind.is_file() && (include.is_empty() || fits(include)) && holds_it();
+        Visit { selected, pruned: is_out || !self.recurses }
     }
 }
 

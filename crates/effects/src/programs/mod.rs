@@ -71,13 +71,22 @@ const CREDENTIALS: &[&str] = &[
     "npm config get *_auth*",
     "heroku auth:token",
     "op read",
+    "aws ssm get-parameter* --with-decryption",
+    "aws sts get-session-token|assume-role",
+    "az keyvault secret show",
+    "vault kv get",
+    "vault print token",
+    "doppler secrets get|download",
+    "kubectl|oc get secret|secrets|secret/* -o|--output|-oyaml|-ojson",
+    "glab auth status -t|--show-token",
+    "secret-tool lookup",
     "gpg --export-secret-keys",
     "direnv export|dump",
     "hookkit-env-reload --export",
 ];
 
 /// Programs that print nothing.
-const QUIET: &[&str] = &["sleep", "chmod", "chown", "kill", "sync"];
+const QUIET: &[&str] = &["sleep", "chown", "kill", "sync"];
 
 impl Machine<'_> {
     /// Runs a program.

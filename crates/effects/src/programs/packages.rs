@@ -40,7 +40,9 @@ fn run(machine: &mut Machine<'_>, call: &Call<'_>) {
         let package =
             machine.text_of("package.json").and_then(|text| serde_json::from_str(&text).ok());
         let Package { scripts } = package.unwrap_or_default();
-        if !scripts.contains_key(&name) && call.name != "npm" {
+        if call.name == "bun" && name.contains('.') && machine.exists(&name) {
+            machine.execute(&["node".to_owned(), name.clone()]);
+        } else if !scripts.contains_key(&name) && call.name != "npm" {
             machine.execute(&[vec![name.clone()], extra.clone()].concat());
         }
         for (prefix, tail) in [("pre", ""), ("", " \"$@\""), ("post", "")] {

@@ -107,7 +107,7 @@ fn whoami(machine: &mut Machine<'_>, _: &Call<'_>) {
 /// The folder is a guess, but the name is what matters when the result is run.
 fn which(machine: &mut Machine<'_>, call: &Call<'_>) {
     for name in Args::parse(call.args, "").operands {
-        machine.print(&format!("{UNKNOWN}/{name}\n"));
+        machine.print(&format!("{UNKNOWN}/bin/{name}\n"));
     }
 }
 

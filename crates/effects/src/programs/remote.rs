@@ -10,6 +10,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     ("ssh", ssh),
     ("docker podman nerdctl docker-compose podman-compose", docker),
     ("kubectl oc", kubectl),
+    ("heroku", heroku),
+    ("fly flyctl vagrant gcloud", with_remote_code),
 ];
 
 /// Programs whose input is a query.
@@ -95,6 +97,23 @@ fn kubectl(machine: &mut Machine<'_>, call: &Call<'_>) {
             in_container(machine, &args.operands[own..])
         }
         _ => machine.print(UNKNOWN),
+    }
+}
+
+fn heroku(machine: &mut Machine<'_>, call: &Call<'_>) {
+    match &Args::parse(call.args, "-a --app -r --remote").operands[..] {
+        [verb, words @ ..] if verb == "run" => {
+            machine.remotely(|there| there.run_code(Language::Bash, &words.join(" ")));
+        }
+        _ => machine.print(UNKNOWN),
+    }
+}
+
+fn with_remote_code(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-c -C --command");
+    match args.value("-c -C --command").filter(|_| args.operands.iter().any(|word| word == "ssh")) {
+        Some(code) => machine.remotely(|there| there.run_code(Language::Bash, code)),
+        None => machine.print(UNKNOWN),
     }
 }
 

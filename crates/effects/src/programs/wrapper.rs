@@ -2,10 +2,15 @@
 
 use super::{Args, Call, Program, shell};
 use crate::Language;
-use crate::machine::Machine;
+use crate::machine::{Machine, UNKNOWN};
 
-pub(super) const PROGRAMS: &[Program] =
-    &[("su runuser script nix-shell", with_code), ("watch", watch)];
+pub(super) const PROGRAMS: &[Program] = &[
+    ("su runuser script nix-shell", with_code),
+    ("watch", watch),
+    ("hyperfine concurrently", each_code),
+    ("tmux", tmux),
+    ("at batch", from_input),
+];
 
 /// The wrapper's names, its subcommands, its options that take a value, and how many operands of
 /// its own come before the command.
@@ -21,7 +26,12 @@ const WRAPPERS: &[(&str, &str, &str, usize)] = &[
     ("strace ltrace xvfb-run", "", "-o -e -p -s", 0),
     ("flock taskset chrt", "", "-w --timeout -E", 1),
     ("npx bunx pnpx uvx", "", "-p --package --from --with", 0),
-    ("shx", "", "", 0),
+    ("shx corepack fakeroot valgrind setpriv unshare firejail systemd-run entr", "", "", 0),
+    ("sshpass", "", "-p -f -d", 0),
+    ("gosu su-exec", "", "", 1),
+    ("asdf rbenv pyenv nodenv fnm composer lerna", "exec", "--using --scope", 0),
+    ("volta", "run", "--node", 0),
+    ("aws-vault", "exec", "", 1),
     ("npm pnpm yarn bun", "exec dlx x", "-p --package -C --dir --filter -F -w --workspace", 0),
     (
         "uv poetry pipenv pdm pipx hatch rye pixi",
@@ -100,4 +110,29 @@ fn with_code(machine: &mut Machine<'_>, call: &Call<'_>) {
 fn watch(machine: &mut Machine<'_>, call: &Call<'_>) {
     let code = Args::leading(call.args, "-n --interval").operands.join(" ");
     shell::child(machine, Language::Bash, &code, Vec::new());
+}
+
+fn each_code(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let hooks = "--prepare --setup --cleanup";
+    let args = Args::parse(call.args, hooks);
+    for code in args.values(hooks).chain(args.operands.iter().map(String::as_str)) {
+        shell::child(machine, Language::Bash, code, Vec::new());
+    }
+}
+
+/// What is typed into a pane is taken to reach a shell in this folder, and prints there.
+fn tmux(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let mut args = Args::leading(call.args, "-L -S -f");
+    let starts = "new new-session new-window neww split-window splitw send send-keys run-shell";
+    if args.shift().is_some_and(|verb| starts.split(' ').any(|known| known == verb)) {
+        let mut words = Args::leading(&args.operands, "-s -t -n -c -x -y -e").operands;
+        words.retain(|word| word != "Enter" && word != "C-m");
+        machine
+            .capture(|machine| shell::child(machine, Language::Bash, &words.join(" "), Vec::new()));
+    }
+    machine.print(UNKNOWN);
+}
+
+fn from_input(machine: &mut Machine<'_>, _: &Call<'_>) {
+    machine.execute(&["sh".to_owned()]);
 }

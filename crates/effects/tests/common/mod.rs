@@ -30,6 +30,7 @@ pub fn effects(folder: &Path, language: Language, code: &str) -> Vec<Effect> {
 }
 
 pub fn gives_up(language: Language, code: &str) -> bool {
-    let effects = effects(tempfile::tempdir().expect("there is a temp folder").path(), language, code);
+    let effects =
+        effects(tempfile::tempdir().expect("there is a temp folder").path(), language, code);
     matches!(effects.last(), Some(Effect { action: Action::Limit { .. }, .. }))
 }

@@ -14,53 +14,131 @@ use serde_json::{Value, json};
 use crate::{Answer, BLOCK_RM, Outcome, call, hookkit};
 
 const FILES: &[&str] = &[
-    "x.txt", "y.md", "z z.txt", "a/x.txt", "a/y.md", "a/sub/x.txt", "b/x.txt", "b/w.md", "c/y.md",
-    "dist/x.txt", "data/y.md",
+    "x.txt",
+    "y.md",
+    "z z.txt",
+    "a/x.txt",
+    "a/y.md",
+    "a/sub/x.txt",
+    "b/x.txt",
+    "b/w.md",
+    "c/y.md",
+    "dist/x.txt",
+    "data/y.md",
 ];
 
 /// `<name>` stands for any one of that row's choices.
 const GRAMMAR: &[(&str, &[&str])] = &[
-    ("file", &["x.txt", "y.md", "'z z.txt'", "a/x.txt", "a/y.md", "b/x.txt", "b/w.md", "c/y.md",
-               "dist/x.txt", "data/y.md", "link/x.txt", "new.txt", "new/x.txt"]),
+    (
+        "file",
+        &[
+            "x.txt",
+            "y.md",
+            "'z z.txt'",
+            "a/x.txt",
+            "a/y.md",
+            "b/x.txt",
+            "b/w.md",
+            "c/y.md",
+            "dist/x.txt",
+            "data/y.md",
+            "link/x.txt",
+            "new.txt",
+            "new/x.txt",
+        ],
+    ),
     ("folder", &["a", "b", "c", "a/sub", "dist", "data", "new", "link", "link/", "./b/"]),
     ("glob", &["*.txt", "*/*.md", "<folder>/*", "?/x.*", "{b,c}/*", "[a-b]/y.md", "new*"]),
     ("path", &["<file>", "<file>", "<folder>", "<glob>"]),
     ("spec", &["<file>", "<folder>", ".", "'*.md'"]),
-    ("test", &["-name '*.txt'", "-name '*.md' -type f", "-maxdepth 1 -type f", "-type f ! -name 'x*'",
-               "-name sub -prune -o -type f"]),
-    ("plain", &[
-        "rm <file>", "rm -f <file> <glob>", "rm -rf <path>", "rm -r <folder>",
-        "mv <file> <file>", "mv <path> <folder>", "mv <folder> new", "mv -n <file> <file>",
-        "mv <file> new.txt", "mkdir -p new", "cp <file> <file>", "cp -R <path> <folder>",
-        "cp -R <folder>/. <folder>", "cp -n <file> <file>", "ln -sf y.md <file>",
-        "echo made > <file>", "echo made >> <file>", ": > <file>", "cat <file> | tee <file>",
-        "find <folder> <test> -delete", "find <folder> <test> -exec rm {} +",
-        "find . -name '*.md' -delete", "find <folder> <test> -print0 | xargs -0 rm -f",
-        "find <folder> -type f -exec mv {} <folder> \\;", "ls -d <glob> | xargs rm -rf",
-        "find <folder> -type f | while read -r f; do rm \"$f\"; done",
-        "for f in <glob>; do rm -f \"$f\"; done", "for f in <glob>; do mv \"$f\" <file>; done",
-        "for f in <glob>; do mv \"$f\" \"${f%.*}.md\"; done", "v=<folder>; rm -rf \"./${v:?}\"",
-        "(cd <folder> && <plain>)", "if [ -e <file> ]; then <plain>; else <plain>; fi",
-        "f() { rm -rf \"$1\"; }; f <path>", "rm -f $(ls <glob>)",
-    ]),
-    ("git", &[
-        "git reset -q --hard", "git reset -q --hard other", "git reset -q", "git checkout -q -- <spec>",
-        "git checkout -q HEAD -- <spec>", "git checkout -q other -- <spec>", "git checkout -qf other",
-        "git checkout -q --ours <spec>", "git restore <spec>", "git restore -SW <spec>",
-        "git clean -fq", "git clean -fdq <spec>", "git clean -fdxq", "git clean -fdXq",
-        "git stash -q", "git stash -qu", "git stash pop -q", "git stash drop -q", "git rm -rfq <spec>",
-        "git rm -rq --cached <spec>", "git mv -f <file> <file>", "git add -A", "git add <spec>",
-        "git commit -qam more", "git diff | git apply -R",
-    ]),
+    (
+        "test",
+        &[
+            "-name '*.txt'",
+            "-name '*.md' -type f",
+            "-maxdepth 1 -type f",
+            "-type f ! -name 'x*'",
+            "-name sub -prune -o -type f",
+        ],
+    ),
+    (
+        "plain",
+        &[
+            "rm <file>",
+            "rm -f <file> <glob>",
+            "rm -rf <path>",
+            "rm -r <folder>",
+            "mv <file> <file>",
+            "mv <path> <folder>",
+            "mv <folder> new",
+            "mv -n <file> <file>",
+            "mv <file> new.txt",
+            "mkdir -p new",
+            "cp <file> <file>",
+            "cp -R <path> <folder>",
+            "cp -R <folder>/. <folder>",
+            "cp -n <file> <file>",
+            "ln -sf y.md <file>",
+            "echo made > <file>",
+            "echo made >> <file>",
+            ": > <file>",
+            "cat <file> | tee <file>",
+            "find <folder> <test> -delete",
+            "find <folder> <test> -exec rm {} +",
+            "find . -name '*.md' -delete",
+            "find <folder> <test> -print0 | xargs -0 rm -f",
+            "find <folder> -type f -exec mv {} <folder> \\;",
+            "ls -d <glob> | xargs rm -rf",
+            "find <folder> -type f | while read -r f; do rm \"$f\"; done",
+            "for f in <glob>; do rm -f \"$f\"; done",
+            "for f in <glob>; do mv \"$f\" <file>; done",
+            "for f in <glob>; do mv \"$f\" \"${f%.*}.md\"; done",
+            "v=<folder>; rm -rf \"./${v:?}\"",
+            "(cd <folder> && <plain>)",
+            "if [ -e <file> ]; then <plain>; else <plain>; fi",
+            "f() { rm -rf \"$1\"; }; f <path>",
+            "rm -f $(ls <glob>)",
+        ],
+    ),
+    (
+        "git",
+        &[
+            "git reset -q --hard",
+            "git reset -q --hard other",
+            "git reset -q",
+            "git checkout -q -- <spec>",
+            "git checkout -q HEAD -- <spec>",
+            "git checkout -q other -- <spec>",
+            "git checkout -qf other",
+            "git checkout -q --ours <spec>",
+            "git restore <spec>",
+            "git restore -SW <spec>",
+            "git clean -fq",
+            "git clean -fdq <spec>",
+            "git clean -fdxq",
+            "git clean -fdXq",
+            "git stash -q",
+            "git stash -qu",
+            "git stash pop -q",
+            "git stash drop -q",
+            "git rm -rfq <spec>",
+            "git rm -rq --cached <spec>",
+            "git mv -f <file> <file>",
+            "git add -A",
+            "git add <spec>",
+            "git commit -qam more",
+            "git diff | git apply -R",
+        ],
+    ),
     ("step", &["<plain>", "<plain>", "<git>"]),
     ("then", &[" && ", " && ", "; ", "\n", " || "]),
     ("command", &["<step>", "<step><then><step>", "<step><then><step><then><step>"]),
 ];
 
 fn generate(random: &mut Rng, template: &str) -> String {
-    let found = GRAMMAR.iter().find_map(|(name, choices)| {
-        Some((template.split_once(&format!("<{name}>"))?, choices))
-    });
+    let found = GRAMMAR
+        .iter()
+        .find_map(|(name, choices)| Some((template.split_once(&format!("<{name}>"))?, choices)));
     let Some(((before, after), choices)) = found else { return template.to_owned() };
     let choice = choices[random.usize(..choices.len())];
     [before, choice, after].map(|piece| generate(random, piece)).concat()
@@ -119,23 +197,23 @@ fn round(seed: u64) -> Result<(Outcome, bool), String> {
     let payload = call("Bash", json!({"command": command}));
     let outcome = Answer::from(sandbox.hook(BLOCK_RM, "PreToolUse", payload)).outcome;
     let expected = (!command.contains("git ")).then(|| predicted(&sandbox, &command));
-    let (disk_before, git_before) = (on_disk(&sandbox), in_git(&sandbox));
+    let before = on_disk(&sandbox);
     let mut bash = sandbox.command("bash");
     run(bash.env("GIT_CEILING_DIRECTORIES", &sandbox.home).args(["-c", &command]), "");
 
     let disk = on_disk(&sandbox);
-    texts.retain(|(text, _)| {
-        !disk.contains(text) && (disk_before.contains(text) || git_before.contains(text))
-    });
-    let mut vanished = texts.iter().filter(|(text, _)| disk_before.contains(text));
+    texts.retain(|(text, _)| before.contains(text) && !disk.contains(text));
     if let Some(expected) = expected
-        && let Some((_, path)) = vanished.find(|(_, path)| !expected.iter().any(|at| path.starts_with(at)))
+        && let Some((_, path)) =
+            texts.iter().find(|(_, path)| !expected.iter().any(|at| path.starts_with(at)))
     {
         return fault(format!("destroyed {}, which was not predicted", path.display()));
     }
 
     let git = in_git(&sandbox);
-    texts.retain(|(text, path)| !git.contains(text) && !path.starts_with(sandbox.project.join("dist")));
+    texts.retain(|(text, path)| {
+        !git.contains(text) && !path.starts_with(sandbox.project.join("dist"))
+    });
     if outcome <= Outcome::Save && !texts.is_empty() {
         let undo = hookkit(&sandbox, &["undo"]);
         let restored = on_disk(&sandbox);

@@ -5,10 +5,10 @@
 
 mod cases;
 mod config;
-mod faults;
-mod replies;
 #[cfg(unix)] // It needs bash.
 mod differential;
+mod faults;
+mod replies;
 mod world;
 
 use hookkit_testkit::{Ran, Sandbox, run};

@@ -10,7 +10,7 @@ use crate::machine::{Status, Visit, Walk, starred};
 use crate::{Search, Syntax, Wildcard, limits};
 
 /// Tests with one argument that are not modelled.
-const OPEN_TESTS: &str = "-mtime -mmin -atime -amin -ctime -cmin -size -perm -user -group -uid -gid -links \
+const OPEN_TESTS: &str = "-mtime -mmin -atime -amin -ctime -cmin -perm -user -group -uid -gid -links \
     -inum -samefile -lname -xtype -fstype -anewer -cnewer -fprint -fprint0 -fls";
 
 #[derive(Debug)]
@@ -113,6 +113,10 @@ impl Expression {
             }
             "-type" => Term::Kind(value()),
             "-empty" => Term::Empty,
+            "-size" => match value().as_str() {
+                "0" | "0c" => Term::Empty,
+                _ => Term::Fixed(Status::Either),
+            },
             "-prune" => Term::Prune,
             "-false" => Term::Fixed(Status::Failure),
             "-print" | "-print0" => self.step(Step::Print),

@@ -1,15 +1,50 @@
 //! Git subcommands that throw away changes in the work tree.
 
-use super::{pathspecs, report};
-use crate::machine::{Machine, UNKNOWN, is_known, starred};
+use super::{kept, pathspecs, report};
+use crate::machine::{Machine, Origin, UNKNOWN, is_known, starred};
 use crate::programs::{Args, shell};
-use crate::{GitOp, Language, Unstaged};
+use crate::{Action, Certainty, GitOp, Language, Target, Unstaged, paths};
 
 fn discard(machine: &mut Machine<'_>, paths: &[String], source: Option<&str>, unstaged: Unstaged) {
     let pathspecs = pathspecs(machine, paths);
-    if paths.is_empty() || !pathspecs.is_empty() {
-        report(machine, GitOp::Discard { pathspecs, source: source.map(starred), unstaged });
+    let is_all_staged = source.is_none() && machine.state.staged.is_some();
+    if is_all_staged || !paths.is_empty() && pathspecs.is_empty() {
+        return;
     }
+    lose_moved(machine, &pathspecs);
+    // Git is asked about the index as it is now, and earlier steps will have changed that.
+    if source.is_some() && !machine.state.added.is_empty() {
+        let pathspecs = if paths.is_empty() { &machine.state.added } else { &pathspecs }.clone();
+        report(machine, GitOp::Clean { options: vec!["-f".into(), "-d".into()], pathspecs });
+    }
+    let source = source.or(machine.state.unstaged.map(|_| "HEAD")).map(starred);
+    report(machine, GitOp::Discard { pathspecs, source, unstaged });
+}
+
+/// What earlier steps have moved into reach goes too, though git does not see it there yet.
+fn lose_moved(machine: &mut Machine<'_>, pathspecs: &[String]) {
+    let Some(top) = kept(machine).map(|kept| kept.repository) else { return };
+    for (at, from) in machine.moved_into(&top) {
+        let overlaps = |spec: &String| {
+            let named = paths::physical(&paths::from_text(&machine.absolute(spec)));
+            spec.contains(['*', ':']) || at.starts_with(&named) || named.starts_with(&at)
+        };
+        if pathspecs.is_empty() || pathspecs.iter().any(overlaps) {
+            let target = Target { certainty: Certainty::Matched, ..from };
+            machine.emit(Action::Delete { target, recursive: true, forced: false });
+        }
+    }
+}
+
+/// What `--ours` and `--theirs` do to a file without a conflict is what they would do anyway.
+fn edits(args: &Args) -> Unstaged {
+    if args.has("--ours --theirs") { Unstaged::LostOutsideConflicts } else { Unstaged::Lost }
+}
+
+fn unstage(machine: &mut Machine<'_>, edits: Unstaged) {
+    machine.state.staged = None;
+    machine.state.unstaged =
+        machine.state.unstaged.filter(|&was| was == Unstaged::Lost).or(Some(edits));
 }
 
 /// The operands; with `--pathspec-from-file`, they could be anything.
@@ -29,6 +64,7 @@ pub(super) fn reset(machine: &mut Machine<'_>, args: &[String]) {
     } else {
         // What has just been committed may be uncommitted again.
         machine.state.kept.clear();
+        unstage(machine, Unstaged::Kept);
     }
 }
 
@@ -39,7 +75,7 @@ pub(super) fn checkout(machine: &mut Machine<'_>, args: &[String]) {
         let is_glob = machine
             .holes_in(first)
             .iter()
-            .any(|hole| matches!(hole.origin, crate::machine::Origin::Listing(_)));
+            .any(|hole| matches!(hole.origin, Origin::Listing(_) | Origin::Changes(_)));
         is_glob
             || first.contains('*')
             || first.starts_with(':')
@@ -50,10 +86,11 @@ pub(super) fn checkout(machine: &mut Machine<'_>, args: &[String]) {
         .unwrap_or_else(|| usize::from(operands.first().is_some_and(|first| !is_path(first))));
     let (commit, paths) = operands.split_at(commits.min(1));
     let commit = commit.first().map(String::as_str);
-    if args.has("--ours --theirs -p --patch") {
-        // These settle a conflict, or wait for a person.
+    super::refs::repoint(machine, args.value("-B"), commit);
+    if args.has("-p --patch") && machine.stdin.is_empty() {
+        // It waits for a person.
     } else if !paths.is_empty() && !args.has("-b -B --orphan") {
-        discard(machine, paths, commit, Unstaged::Lost);
+        discard(machine, paths, commit, edits(&args));
     } else if args.has("-f --force") {
         discard(machine, &[], commit.or(Some("HEAD")), Unstaged::Lost);
     }
@@ -61,6 +98,11 @@ pub(super) fn checkout(machine: &mut Machine<'_>, args: &[String]) {
 
 pub(super) fn switch(machine: &mut Machine<'_>, args: &[String]) {
     let args = Args::parse(args, "-c -C --create --force-create --orphan");
+    super::refs::repoint(
+        machine,
+        args.value("-C --force-create"),
+        args.operands.first().map(String::as_str),
+    );
     if args.has("-f --discard-changes") || args.has_exactly("--force") {
         discard(
             machine,
@@ -74,24 +116,39 @@ pub(super) fn switch(machine: &mut Machine<'_>, args: &[String]) {
 pub(super) fn restore(machine: &mut Machine<'_>, args: &[String]) {
     let args = Args::parse(args, "-s --source --conflict --pathspec-from-file");
     let (staged, paths) = (args.has("-S --staged"), operands(&args));
-    if (!staged || args.has("-W --worktree"))
-        && !paths.is_empty()
-        && !args.has("--ours --theirs -p --patch")
-    {
-        discard(
-            machine,
-            &paths,
-            args.value("-s --source").or(staged.then_some("HEAD")),
-            Unstaged::Lost,
-        );
+    if staged && !args.has("-W --worktree") {
+        unstage(machine, Unstaged::Kept);
+    } else if !paths.is_empty() && !args.has("-p --patch") {
+        let source = args.value("-s --source").or(staged.then_some("HEAD"));
+        discard(machine, &paths, source, edits(&args));
     }
+}
+
+/// Applying the uncommitted changes in reverse discards them.
+pub(super) fn apply(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "-p");
+    let is_reversed = args.has("-R --reverse") && !args.has("--check --dry-run --cached --stat");
+    for hole in if is_reversed { machine.holes_in(&machine.stdin) } else { Vec::new() } {
+        if let Origin::Changes(paths) = hole.origin {
+            discard(machine, &paths, None, Unstaged::Lost);
+        }
+    }
+    machine.print(UNKNOWN);
 }
 
 pub(super) fn remove(machine: &mut Machine<'_>, args: &[String]) {
     let args = Args::parse(args, "--pathspec-from-file");
     let paths = operands(&args);
-    if args.has("-n --dry-run --cached") || paths.is_empty() {
+    if args.has("-n --dry-run") || paths.is_empty() {
         return;
+    } else if args.has("--cached") {
+        return unstage(machine, Unstaged::Lost);
+    }
+    // Git has a copy of what goes, so this matters only for files that are protected as such.
+    for path in paths.iter().filter(|path| *path != ".") {
+        if machine.world.follow_reads {
+            machine.delete(path, true, false);
+        }
     }
     // Without force, git itself refuses to remove a changed file.
     if args.has("-f --force") {
@@ -115,6 +172,13 @@ pub(super) fn clean(machine: &mut Machine<'_>, args: &[String]) {
         options.push("-x".into());
     }
     let pathspecs = pathspecs(machine, &args.operands);
+    if !args.has("-X") {
+        lose_moved(machine, &pathspecs);
+        if let Some(unstaged) = machine.state.unstaged {
+            let (pathspecs, source) = (pathspecs.clone(), Some("HEAD".into()));
+            report(machine, GitOp::Discard { pathspecs, source, unstaged });
+        }
+    }
     report(machine, GitOp::Clean { options, pathspecs });
 }
 

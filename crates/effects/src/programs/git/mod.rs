@@ -8,11 +8,12 @@ use super::{Args, Call, Program, filter, print, shell};
 use crate::machine::{Machine, Origin, UNKNOWN, is_known, starred};
 use crate::{Action, GitOp, Kept, Language, Scan, paths};
 
-pub(super) const PROGRAMS: &[Program] = &[("git", git)];
+pub(super) const PROGRAMS: &[Program] =
+    &[("git", git), ("patch", |machine, call| discard::apply(machine, call.args))];
 
 /// Subcommands that lose nothing, listed so that git need not be asked whether they are aliases.
-const HARMLESS: &str = "status fetch pull merge rebase cherry-pick revert tag remote clone init config ls-files \
-    ls-tree ls-remote rev-list describe shortlog merge-base for-each-ref show-ref symbolic-ref bisect apply am \
+const HARMLESS: &str = "fetch pull merge cherry-pick revert tag remote clone init config \
+    ls-tree ls-remote rev-list describe shortlog merge-base for-each-ref show-ref symbolic-ref am \
     format-patch check-ignore help version notes archive range-diff name-rev count-objects fsck hash-object \
     diff-tree difftool mergetool sparse-checkout lfs bundle cherry show-branch verify-commit var grep";
 
@@ -29,7 +30,10 @@ fn git(machine: &mut Machine<'_>, call: &Call<'_>) {
         machine.state.cwd = machine.folder(folder);
     }
     let defined = args.values("-c").find_map(|pair| pair.strip_prefix(&format!("alias.{name}=")));
-    subcommand(machine, &name, &args.operands, defined);
+    let needs_no_force = |pair: &str| pair.to_lowercase().starts_with("clean.requireforce=");
+    let forced =
+        (name == "clean" && args.values("-c").any(needs_no_force)).then(|| "-f".to_owned());
+    subcommand(machine, &name, &[forced.as_slice(), &args.operands].concat(), defined);
     for end in machine.alternatives.iter_mut().chain([&mut machine.state]) {
         end.cwd.clone_from(&outer);
     }
@@ -46,6 +50,10 @@ fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Opt
         "clean" => discard::clean,
         "rm" => discard::remove,
         "read-tree" | "checkout-index" => discard::plumbing,
+        "apply" => discard::apply,
+        "rebase" | "bisect" => run_each,
+        "status" | "ls-files" => return changes(machine, &[]),
+        "diff" => diff,
         "submodule" => discard::submodule,
         "stash" => refs::stash,
         "branch" => refs::branch,
@@ -60,7 +68,7 @@ fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Opt
         "log" if !args.iter().any(|arg| arg == "-p" || arg == "--patch") => {
             return machine.print(UNKNOWN);
         }
-        "show" | "diff" | "log" | "blame" | "cat-file" => show,
+        "show" | "log" | "blame" | "cat-file" => show,
         _ if HARMLESS.split(' ').any(|harmless| harmless == name) => return machine.print(UNKNOWN),
         _ => return expand_alias(machine, name, args, alias),
     };
@@ -98,6 +106,14 @@ fn kept(machine: &Machine<'_>) -> Option<Kept> {
     Some(Kept { repository, untracked: false, ignored: false })
 }
 
+/// What a stash or commit keeps. A file that has just been moved or unstaged is no longer tracked.
+fn keeping(machine: &Machine<'_>, kept: Option<Kept>) -> Option<Kept> {
+    let is_as_it_was = |kept: &Kept| {
+        machine.state.unstaged.is_none() && machine.moved_into(&kept.repository).is_empty()
+    };
+    kept.filter(|kept| kept.untracked || is_as_it_was(kept))
+}
+
 fn add(machine: &mut Machine<'_>, args: &[String]) {
     let args = Args::parse(args, "");
     if args.has("-n --dry-run -p --patch") {
@@ -116,6 +132,11 @@ fn add(machine: &mut Machine<'_>, args: &[String]) {
         let pathspecs = pathspecs(machine, &args.operands);
         report(machine, GitOp::Stage { pathspecs, forced: args.has("-f --force") });
     }
+    if untracked {
+        let given = if args.operands.is_empty() { &[".".to_owned()] } else { &args.operands[..] };
+        let added = Vec::from_iter(given.iter().map(|path| starred(&machine.absolute(path))));
+        machine.state.added.extend(added);
+    }
     if staged.is_some() {
         machine.if_it_succeeds(|state| state.staged = staged);
     }
@@ -128,8 +149,13 @@ fn commit(machine: &mut Machine<'_>, args: &[String]) {
         .staged
         .take()
         .or_else(|| args.has("-a --all").then(|| kept(machine)).flatten());
-    if let Some(staged) = staged.filter(|_| args.operands.is_empty() && !args.has("--dry-run")) {
-        machine.if_it_succeeds(|state| state.kept.push(staged));
+    let staged = keeping(machine, staged);
+    let is_whole = args.operands.is_empty() && !args.has("--dry-run");
+    if is_whole && (staged.is_some() || !machine.state.added.is_empty()) {
+        machine.if_it_succeeds(|state| {
+            state.kept.extend(staged);
+            state.added.clear();
+        });
     }
     machine.print(UNKNOWN);
 }
@@ -155,6 +181,34 @@ fn rev_parse(machine: &mut Machine<'_>, args: &[String]) {
         Some(folder) => print::line(machine, &paths::to_text(&folder)),
         None => machine.print(UNKNOWN),
     }
+}
+
+/// `git rebase --exec CODE` and `git bisect run COMMAND`
+fn run_each(machine: &mut Machine<'_>, args: &[String]) {
+    match args {
+        [verb, argv @ ..] if verb == "run" => machine.subshell(|machine| machine.execute(argv)),
+        _ => {
+            for code in Args::parse(args, "-x --exec").values("-x --exec") {
+                shell::child(machine, Language::Bash, code, Vec::new());
+            }
+        }
+    }
+    machine.print(UNKNOWN);
+}
+
+fn changes(machine: &mut Machine<'_>, pathspecs: &[String]) {
+    let changes = machine.hole(Origin::Changes(pathspecs.to_vec()));
+    machine.print(&changes);
+}
+
+fn diff(machine: &mut Machine<'_>, args: &[String]) {
+    let mut paths = Args::parse(args, "").operands;
+    paths.retain(|path| path != "HEAD");
+    // Any other commit makes it a look at history.
+    if paths.iter().all(|path| paths::from_text(&machine.absolute(path)).exists()) {
+        changes(machine, &paths);
+    }
+    show(machine, args);
 }
 
 /// These show the files that they are given, as in `git show HEAD:.env`.

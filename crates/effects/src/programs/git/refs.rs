@@ -1,7 +1,7 @@
 //! Git subcommands that throw away stashes, branches, worktrees and history.
 
-use super::{kept, pathspecs, report};
-use crate::machine::{Machine, UNKNOWN, starred};
+use super::{keeping, kept, pathspecs, report};
+use crate::machine::{Machine, UNKNOWN, is_known, starred};
 use crate::programs::Args;
 use crate::{GitOp, Kept};
 
@@ -20,8 +20,10 @@ pub(super) fn stash(machine: &mut Machine<'_>, args: &[String]) {
             if (verb == "save" || args.operands.is_empty()) && !args.has("-p -S --staged") =>
         {
             let ignored = args.has("-a --all");
-            let untracked = ignored || args.has("-u --include-untracked");
-            let stashed = kept(machine).map(|kept| Kept { untracked, ignored, ..kept });
+            let is_staged = machine.state.staged.take().is_some_and(|staged| staged.untracked);
+            let untracked = ignored || is_staged || args.has("-u --include-untracked");
+            let stashed =
+                keeping(machine, kept(machine).map(|kept| Kept { untracked, ignored, ..kept }));
             machine.if_it_succeeds(|state| state.kept.extend(stashed));
         }
         _ => machine.print(UNKNOWN),
@@ -35,8 +37,25 @@ pub(super) fn branch(machine: &mut Machine<'_>, args: &[String]) {
     {
         let names = pathspecs(machine, &args.operands);
         report(machine, GitOp::DeleteBranches { names });
+    } else if args.has("-M -C") || args.has("-m -c --move --copy") && args.has("-f --force") {
+        // With one name, it is usually the name that the branch has already.
+        if let [old, new] = &args.operands[..] {
+            repoint(machine, Some(new), Some(old));
+        }
+    } else if args.has("-f --force") {
+        let [name, start] = [0, 1].map(|at| args.operands.get(at).map(String::as_str));
+        repoint(machine, name, start);
     }
     machine.print(UNKNOWN);
+}
+
+/// Pointing the branch `name` at `start` loses what deleting it would, unless it is going nowhere.
+pub(super) fn repoint(machine: &mut Machine<'_>, name: Option<&str>, start: Option<&str>) {
+    if let Some(name) =
+        name.filter(|&name| is_known(name) && Some(name) != start && !machine.remote)
+    {
+        report(machine, GitOp::DeleteBranches { names: vec![name.to_owned()] });
+    }
 }
 
 pub(super) fn update_ref(machine: &mut Machine<'_>, args: &[String]) {

@@ -2,6 +2,7 @@
 
 use super::evaluate::{Evaluator, Value};
 use crate::machine::{UNKNOWN, is_known};
+use crate::programs::{Call, Transfer};
 use crate::{Language, WriteMode, paths};
 
 /// Names under which a file module is usually imported, for functions whose own name is common.
@@ -40,6 +41,8 @@ pub(super) fn call<'a>(
         | "rimrafSync" | "removeSync" | "emptyDirSync" => Some(true),
         "rmSync" | "rmdirSync" | "unlink" | "unlinkSync" | "rm_f" => Some(false),
         "rm" | "rmdir" | "remove" | "delete" if in_module => Some(false),
+        // Imported by name, or else the script's own function.
+        "rm" | "remove" if callee.owner.is_empty() && !subject.items.is_empty() => Some(false),
         _ => None,
     };
     if let Some(recursive) = recursive {
@@ -90,6 +93,10 @@ fn path_function<'a>(
                 .find(|name| first.contains(name));
             return Some(Value { name: name.unwrap_or_default(), ..Value::default() });
         }
+        "Path" | "str" | "sorted" | "list" if let ([], [only]) = (&callee.items[..], args) => {
+            return Some(Value { name: "", ..only.clone() });
+        }
+        "iterdir" => machine.glob(&format!("{}/*", callee.text())),
         "Path" | "Pathname" | "str" | "abspath" | "realpath" | "resolve" | "joinpath" => joined(),
         "join" if callee.items.is_empty() => joined(),
         "expanduser" | "expand_path" => match joined().strip_prefix('~') {
@@ -103,7 +110,7 @@ fn path_function<'a>(
             machine.value(&first)
         }
         "tmpdir" | "gettempdir" => paths::to_text(&machine.world.temp),
-        "mkdtemp" | "mkdtempSync" | "mktmpdir" | "tempdir" => {
+        "mkdtemp" | "mkdtempSync" | "mktmpdir" | "tempdir" | "TemporaryDirectory" => {
             machine.make_temporary(&paths::to_text(&machine.world.temp), None)
         }
         "glob" | "iglob" | "globSync" if args.len() <= 2 => {
@@ -118,10 +125,12 @@ fn path_function<'a>(
 fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, args: &[Value<'_>]) {
     let machine = &mut *evaluator.machine;
     let in_module = MODULES.contains(&callee.owner);
-    let mut show = |path: &str| {
-        let content = machine.read(path);
-        machine.print(&content);
-    };
+    // A named file is saved before it is written, but a whole glob that is edited need not be.
+    let is_edit = |path: &str| !is_known(path) && evaluator.read.iter().any(|read| read == path);
+    let replace = |path: &str| if is_edit(path) { WriteMode::Edit } else { WriteMode::Replace };
+    let second = args.get(usize::from(callee.items.is_empty())).map(Value::text);
+    let mut shown = None;
+    let mut show = |path: &str| shown = Some(path.to_owned());
     match callee.name {
         "open" | "fopen" | "openSync" => {
             let texts: Vec<&str> =
@@ -145,22 +154,37 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
                 _ if mode.contains('a') || mode == ">>" || mode.starts_with("r+") => {
                     machine.write(path, WriteMode::Edit, UNKNOWN)
                 }
-                _ if mode.contains(['w', '>']) => machine.write(path, WriteMode::Replace, UNKNOWN),
+                _ if mode.contains(['w', '>']) => machine.write(path, replace(path), UNKNOWN),
                 _ => show(path),
             }
         }
         "read_text" | "read_bytes" | "readFileSync" | "readFile" | "createReadStream"
-        | "readTextFile" | "readTextFileSync" | "file_get_contents" | "readfile"
-        | "dotenv_values" => show(path),
+        | "readTextFile" | "readTextFileSync" | "file_get_contents" | "readfile" => show(path),
+        "dotenv_values" => show(if args.is_empty() { ".env" } else { path }),
+        "move" | "mv" | "rename" | "renameSync" | "replace" | "copy" | "copy2" | "copyfile"
+        | "copytree" | "cp" | "cp_r" | "cpSync" | "copyFile" | "copyFileSync"
+            if let Some(to) = &second
+                && (in_module || callee.name.ends_with("Sync") || callee.name == "rename") =>
+        {
+            let moves = !callee.name.starts_with('c');
+            machine.transfer(path, to, Transfer { moves, ..Transfer::default() });
+        }
+        "connect" | "Database" | "DatabaseSync" => evaluator.database = Some(path.to_owned()),
+        "execute" | "executescript" | "query" | "$executeRawUnsafe"
+            if let Some(query) = args.first() =>
+        {
+            let args =
+                &[evaluator.database.clone().unwrap_or_else(|| UNKNOWN.into()), query.text()];
+            machine.announce(&Call { name: "sqlite3", args });
+        }
         "read" | "readlines" | "foreach" | "binread" | "file" if in_module => show(path),
         "write_text" | "write_bytes" | "writeFileSync" | "writeFile" | "file_put_contents" => {
-            machine.write(path, WriteMode::Replace, UNKNOWN)
+            machine.write(path, replace(path), UNKNOWN)
         }
-        "write" | "truncate" if in_module => machine.write(path, WriteMode::Replace, UNKNOWN),
+        "write" | "truncate" if in_module => machine.write(path, replace(path), UNKNOWN),
         "appendFileSync" | "appendFile" => machine.write(path, WriteMode::Edit, UNKNOWN),
-        "print" | "pprint" | "puts" | "say" | "log" | "echo" | "write" => {
-            args.iter().for_each(|arg| machine.print(&arg.text()))
-        }
+        "print" | "pprint" | "p" | "pp" | "print_r" | "var_dump" | "puts" | "say" | "log"
+        | "echo" | "write" => args.iter().for_each(|arg| machine.print(&arg.text())),
         "system" | "popen" | "Popen" | "exec" | "execSync" | "execFileSync" | "spawn"
         | "spawnSync" | "shell_exec" | "run" | "call" | "check_call" | "check_output"
         | "getoutput"
@@ -175,5 +199,10 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
             }
         }
         _ => {}
+    }
+    if let Some(path) = shown {
+        let content = machine.read(&path);
+        machine.print(&content);
+        evaluator.read.push(path);
     }
 }

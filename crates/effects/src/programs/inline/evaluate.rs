@@ -11,6 +11,9 @@ use crate::{Language, limits};
 const BRACKETLESS: &[&str] = &[
     "print",
     "puts",
+    "p",
+    "pp",
+    "echo",
     "say",
     "system",
     "exec",
@@ -47,6 +50,10 @@ pub(super) struct Evaluator<'a, 'm, 'w> {
     pub machine: &'m mut Machine<'w>,
     /// Only deletes of known paths count.
     pub deletes_only: bool,
+    /// The paths that have been read, so that writing one of them back is an edit.
+    pub read: Vec<String>,
+    /// What the last connection was made to.
+    pub database: Option<String>,
     dialect: Dialect,
     rest: &'a [Token<'a>],
     variables: HashMap<&'a str, Value<'a>>,
@@ -61,6 +68,8 @@ pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str, delet
         dialect,
         rest: &tokens,
         variables: HashMap::new(),
+        read: Vec::new(),
+        database: None,
         depth: 0,
     };
     while !evaluator.rest.is_empty() {
@@ -88,11 +97,24 @@ impl<'a> Evaluator<'a, '_, '_> {
         values
     }
 
+    fn template(&mut self, pieces: &'a [Vec<Token<'a>>]) -> String {
+        let (after, mut text) = (self.rest, String::new());
+        for piece in pieces {
+            self.rest = piece;
+            text += &match &self.list(None)[..] {
+                [one] => one.text(),
+                all => self.machine.derived(&String::from_iter(all.iter().map(Value::text))),
+            };
+        }
+        self.rest = after;
+        if text.len() < limits::CODE_BYTES / 64 { text } else { self.machine.derived(&text) }
+    }
+
     fn expression(&mut self) -> Value<'a> {
         let assigned = match self.rest {
             [Token::Name(_), Token::Mark('='), Token::Mark('=' | '>'), ..] => None,
             [Token::Name(name), Token::Mark('='), rest @ ..]
-            | [Token::Name(name), Token::Name("in"), rest @ ..] => {
+            | [Token::Name(name), Token::Name("in" | "of"), rest @ ..] => {
                 self.rest = rest;
                 Some(*name)
             }
@@ -118,6 +140,10 @@ impl<'a> Evaluator<'a, '_, '_> {
                 Value::default()
             };
         }
+        if let [Token::Name("as"), Token::Name(name), rest @ ..] = self.rest {
+            self.rest = rest;
+            self.variables.insert(name, value.clone());
+        }
         if let Some(name) = assigned {
             // A loop's variable stands for all of its items at once.
             self.variables.insert(name, value.clone());
@@ -130,9 +156,11 @@ impl<'a> Evaluator<'a, '_, '_> {
         let mut value = match self.rest.split_off_first() {
             Some(Token::Text(text)) => Value::of(text),
             Some(Token::Command(code)) if !self.deletes_only => {
-                self.machine.run_code(Language::Bash, code);
+                let code = self.template(code);
+                self.machine.run_code(Language::Bash, &code);
                 Value::default()
             }
+            Some(Token::Template(pieces)) => Value::of(self.template(pieces)),
             Some(Token::Name(name)) => {
                 Value { name, ..self.variables.get(name).cloned().unwrap_or_default() }
             }
@@ -159,8 +187,9 @@ impl<'a> Evaluator<'a, '_, '_> {
             _ => Value::default(),
         };
         loop {
-            let is_environment = matches!(value.name, "environ" | "ENV" | "$ENV")
-                || (value.owner, value.name) == ("process", "env");
+            let is_environment =
+                matches!(value.name, "environ" | "ENVIRON" | "ENV" | "$ENV" | "$_ENV")
+                    || (value.owner, value.name) == ("process", "env");
             value = match self.rest {
                 [
                     Token::Mark('[' | '{'),
@@ -191,9 +220,11 @@ impl<'a> Evaluator<'a, '_, '_> {
                     let args = self.list(Some(')'));
                     calls::call(self, &value, &args)
                 }
-                [Token::Text(_) | Token::Name(_), ..]
-                    if matches!(self.dialect, Dialect::Ruby | Dialect::Perl)
-                        && BRACKETLESS.contains(&value.name) =>
+                [Token::Text(_) | Token::Template(_) | Token::Name(_), ..]
+                    if matches!(
+                        self.dialect,
+                        Dialect::Ruby | Dialect::Perl | Dialect::Php | Dialect::Awk
+                    ) && BRACKETLESS.contains(&value.name) =>
                 {
                     let args = self.list(Some('\n'));
                     return calls::call(self, &value, &args);

@@ -68,6 +68,12 @@ fn interpret(machine: &mut Machine<'_>, call: &Call<'_>, dialect: Dialect) {
         _ if !code.is_empty() => {}
         None | Some("-") => code = take(&mut machine.stdin),
         Some("eval") if call.name == "deno" => code = args.operands.pop().unwrap_or_default(),
+        Some("run")
+            if call.name == "deno"
+                && let Some(path) = args.operands.last() =>
+        {
+            return script(machine, dialect, path, &[]);
+        }
         Some(path) => return script(machine, dialect, path, &args.operands[1..]),
     }
     if dialect == Dialect::JavaScript && args.has("-p --print") {
@@ -82,12 +88,14 @@ pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str) {
     machine.print(UNKNOWN);
 }
 
-/// A program on disk may never reach most of its calls, so only its plain deletes count.
+/// A program on disk may never reach most of its calls, so only its plain deletes count. One that
+/// the command has just written is as good as inline.
 fn script(machine: &mut Machine<'_>, dialect: Dialect, path: &str, args: &[String]) {
     // Management scripts, such as `manage.py` and `artisan`, are known by name.
     machine.announce(&Call { name: &super::program_name(path), args });
     if let Some(code) = machine.text_of(path) {
-        machine.in_script(path, |machine| evaluate::run(machine, dialect, &code, true));
+        let is_old = !machine.has_written(path);
+        machine.in_script(path, |machine| evaluate::run(machine, dialect, &code, is_old));
     }
     machine.print(UNKNOWN);
 }

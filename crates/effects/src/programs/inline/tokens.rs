@@ -1,14 +1,16 @@
 //! Cuts a script in any of the dialects into strings, names and punctuation.
 
 use super::Dialect;
-use crate::machine::UNKNOWN;
+
 use crate::programs::unescape;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     Text(String),
+    /// A string with expressions in it, as the tokens of each piece.
+    Template(Vec<Vec<Token<'a>>>),
     /// Backticks, where they run a command.
-    Command(String),
+    Command(Vec<Vec<Token<'a>>>),
     Name(&'a str),
     Mark(char),
 }
@@ -35,9 +37,11 @@ pub(super) fn tokens(dialect: Dialect, mut code: &str) -> Vec<Token<'_>> {
                 (Dialect::Perl | Dialect::Php, '"' | '`', _) => "$",
                 _ => "",
             };
-            let text = interpolated(&unescape(body), opener);
-            let runs = first == '`' && dialect != Dialect::JavaScript;
-            tokens.push(if runs { Token::Command(text) } else { Token::Text(text) });
+            tokens.push(match first == '`' && dialect != Dialect::JavaScript {
+                true => Token::Command(pieces(dialect, body, opener)),
+                false if opener.is_empty() || !body.contains(opener) => Token::Text(unescape(body)),
+                false => Token::Template(pieces(dialect, body, opener)),
+            });
             length
         } else {
             tokens.extend((first == '\n' || !first.is_whitespace()).then_some(Token::Mark(first)));
@@ -63,14 +67,25 @@ fn string(code: &str) -> Option<(&str, usize)> {
     None
 }
 
-/// `text` with a hole for each expression that starts with `opener`.
-fn interpolated(text: &str, opener: &str) -> String {
-    let mut pieces = text.split(if opener.is_empty() { "\0" } else { opener });
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| match piece.split_once('}') {
-        Some((_, after)) => text + UNKNOWN + after,
-        None => {
-            text + UNKNOWN + piece.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
-        }
-    })
+/// The plain stretches of `body`, and between them the expressions that start with `opener`.
+fn pieces<'a>(dialect: Dialect, mut body: &'a str, opener: &str) -> Vec<Vec<Token<'a>>> {
+    let mut pieces = Vec::new();
+    while let Some(at) = body.find(opener).filter(|_| !opener.is_empty()) {
+        pieces.push(vec![Token::Text(unescape(&body[..at]))]);
+        let rest = &body[at + opener.len()..];
+        let code;
+        (code, body) = if opener == "$" {
+            let name = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+            let key = rest[name..]
+                .strip_prefix('{')
+                .and_then(|key| key.find('}'))
+                .map_or(0, |end| end + 2);
+            body[at..].split_at(1 + name + key)
+        } else {
+            rest.split_once('}').unwrap_or((rest, ""))
+        };
+        pieces.push(tokens(dialect, code));
+    }
+    pieces.push(vec![Token::Text(unescape(body))]);
+    pieces
 }
