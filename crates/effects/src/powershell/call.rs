@@ -20,7 +20,7 @@ impl Shell<'_, '_> {
     pub(super) fn pipeline(&mut self, stages: &[Node]) {
         let Some((last, earlier)) = stages.split_last() else { return };
         let input = earlier.iter().fold(Value::Null, |input, stage| {
-            match self.capture(|shell| shell.stage(stage, input)) {
+            match Value::collected(self.gather(|shell| shell.stage(stage, input))) {
                 // This tells a pipeline that brings nothing from there being no pipeline.
                 Value::Null => Value::List([].into()),
                 output => output,

@@ -85,17 +85,22 @@ impl Shell<'_, '_> {
     }
 
     /// Runs `work` inside an expression, where its paths must come together again, and returns
-    /// what it writes.
-    pub(super) fn capture(&mut self, work: impl FnOnce(&mut Self)) -> Value {
+    /// all that any of them writes.
+    pub(super) fn gather(&mut self, work: impl FnOnce(&mut Self)) -> Vec<Value> {
         let (outer, others) =
             (take(&mut self.session.output), take(&mut self.machine.alternatives));
-        let forks = self.machine.forks;
         work(self);
         let (going, mut left): (Vec<_>, Vec<_>) =
             self.machine.outcomes().into_iter().partition(|end| end.flow == Flow::Next);
         self.machine.state = join(going).or_else(|| left.pop()).unwrap_or_default();
         self.machine.alternatives = [others, left].concat();
-        let mut values = replace(&mut self.session.output, outer);
+        replace(&mut self.session.output, outer)
+    }
+
+    /// What `work` writes, as one value.
+    pub(super) fn capture(&mut self, work: impl FnOnce(&mut Self)) -> Value {
+        let forks = self.machine.forks;
+        let mut values = self.gather(work);
         if self.machine.forks == forks {
             return Value::collected(values);
         }
