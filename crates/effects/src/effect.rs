@@ -181,6 +181,8 @@ pub enum Unstaged {
 pub struct Kept {
     /// The top of the work tree.
     pub repository: PathBuf,
+    /// The file or folder, if it is not the whole tree.
+    pub only: Option<PathBuf>,
     /// Untracked files are included, besides changes to tracked ones.
     pub untracked: bool,
     /// So are ignored files.

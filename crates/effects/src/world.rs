@@ -29,4 +29,9 @@ pub trait Oracle {
 
     /// What a git alias stands for in `folder`.
     fn git_alias(&self, folder: &Path, name: &str) -> Option<String>;
+
+    /// The names that a git command lists in `folder`. The command is one that changes nothing.
+    fn git_list(&self, _folder: &Path, _args: &[String]) -> Option<Vec<String>> {
+        None
+    }
 }

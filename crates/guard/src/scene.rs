@@ -96,6 +96,12 @@ impl Oracle for Surroundings<'_> {
         self.0.file(path)
     }
 
+    fn git_list(&self, folder: &Path, args: &[String]) -> Option<Vec<String>> {
+        let listed = String::from_utf8(Git(folder).run(args).ok()?).ok()?;
+        let end = if listed.ends_with('\0') { '\0' } else { '\n' };
+        Some(listed.split_terminator(end).map(str::to_owned).collect())
+    }
+
     fn git_alias(&self, folder: &Path, name: &str) -> Option<String> {
         Git(folder).ask(["config", "--get", &format!("alias.{name}")]).ok()?
     }

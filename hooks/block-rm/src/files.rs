@@ -94,7 +94,8 @@ impl Judge<'_> {
     fn is_as_good_as_deleting(&self, effect: &Effect, from: &Target, to: &Target) -> bool {
         let place = |target: &Target| Place::of(&target.path, self.scene);
         let is_lost = matches!(place(to), Place::Temp | Place::Cache)
-            || matches!(place(from), Place::Root(_));
+            || matches!(place(from), Place::Root(_))
+            || place(from) == Place::System && from.path.is_dir();
         !effect.remote && from.certainty != Certainty::Unknown && is_lost
     }
 

@@ -177,12 +177,10 @@ impl Case<'_> {
     }
 
     fn discard(&self, pathspecs: &[String], source: Option<&str>, unstaged: Unstaged) -> Judged {
-        let kept = |standing| work::is_kept(&self.effect.kept, self.top, standing);
-        let changes = if kept(Standing::Changed) {
-            Vec::new()
-        } else {
-            self.git.status(Untracked::No, pathspecs)?
-        };
+        let kept =
+            |path: &Path, standing| work::is_kept(&self.effect.kept, self.top, path, standing);
+        let mut changes = self.git.status(Untracked::No, pathspecs)?;
+        changes.retain(|change| !kept(&self.top.join(&change.path), Standing::Changed));
         let (mut lost, mut savable) = (Vec::new(), true);
         for change in changes {
             let path = self.top.join(&change.path);
@@ -202,9 +200,8 @@ impl Case<'_> {
             }
         }
         // A file that only the source has replaces an untracked one of the same name.
-        if let Some(source) = source.filter(|&source| {
-            source != "HEAD" && !source.starts_with('-') && !kept(Standing::Untracked)
-        }) {
+        if let Some(source) = source.filter(|&source| source != "HEAD" && !source.starts_with('-'))
+        {
             let fixed =
                 ["diff-index", "--cached", "--name-only", "-z", "--diff-filter=D", source, "--"];
             let missing =
@@ -214,7 +211,7 @@ impl Case<'_> {
                     .unwrap_or_default()
                     .iter()
                     .map(|path| self.top.join(path))
-                    .filter(|path| path.is_file()),
+                    .filter(|path| path.is_file() && !kept(path, Standing::Untracked)),
             );
         }
         self.lose("revert", Kind::Revert, lost, pathspecs, savable)

@@ -20,9 +20,7 @@ pub(crate) fn wipe(text: &str) -> Option<String> {
             {
                 &words[..2]
             }
-            ["ALTER", "TABLE", ..] if words.windows(2).any(|pair| pair == ["DROP", "COLUMN"]) => {
-                &["DROP", "COLUMN"]
-            }
+            ["ALTER", "TABLE", ..] if words.windows(2).any(drops_column) => &["DROP", "COLUMN"],
             ["FLUSHALL" | "FLUSHDB", ..] => &words[..1],
             _ => &[[".DROPDATABASE(", ".DROP(", ".DELETEMANY({})", ".DELETEMANY()", ".REMOVE({})"]
                 .into_iter()
@@ -30,6 +28,22 @@ pub(crate) fn wipe(text: &str) -> Option<String> {
         };
         Some(found.join(" ").trim_matches(['.', '(']).to_owned())
     })
+}
+
+/// The word `COLUMN` may be left out.
+fn drops_column(pair: &[&str]) -> bool {
+    const OTHERS: &[&str] = &[
+        "CONSTRAINT",
+        "INDEX",
+        "KEY",
+        "PRIMARY",
+        "FOREIGN",
+        "CHECK",
+        "DEFAULT",
+        "NOT",
+        "IDENTITY",
+    ];
+    pair[0] == "DROP" && !OTHERS.contains(&pair[1])
 }
 
 /// A client's own `\command` takes up a line, and so ends a statement.

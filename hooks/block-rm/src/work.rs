@@ -79,7 +79,7 @@ impl Judge<'_> {
         let mut work = Vec::new();
         for change in Git(top).status(Untracked::FilesAndIgnored, &pathspecs)? {
             let (path, standing) = (top.join(&change.path), standing(&change));
-            if is_kept(kept, top, standing) {
+            if is_kept(kept, top, &path, standing) {
                 continue;
             } else if path.ancestors().any(|folder| wanted.contains(folder)) {
                 work.extend(self.sift(top, &path, &path, standing));
@@ -163,9 +163,15 @@ pub(crate) fn standing(change: &Change) -> Standing {
     }
 }
 
-/// Whether an earlier step of the command has stashed or committed files of this standing.
-pub(crate) fn is_kept(kept: &[Kept], repository: &Path, standing: Standing) -> bool {
-    kept.iter().filter(|kept| kept.repository == repository).any(|kept| match standing {
+/// Whether an earlier step of the command has stashed or committed `path`, which has this standing.
+pub(crate) fn is_kept(kept: &[Kept], repository: &Path, path: &Path, standing: Standing) -> bool {
+    // Git keeps nothing of a repository inside another.
+    let covers = |kept: &&Kept| {
+        kept.repository == repository
+            && kept.only.as_ref().is_none_or(|only| path.starts_with(only))
+            && !path.join(".git").exists()
+    };
+    kept.iter().filter(covers).any(|kept| match standing {
         Standing::Changed => true,
         Standing::Untracked => kept.untracked,
         Standing::Ignored => kept.ignored,

@@ -68,9 +68,7 @@ impl Machine<'_> {
                     .values = lines;
             }
             "getopts" | "let" => {
-                operands()
-                    .filter(|name| is_name(name))
-                    .for_each(|name| self.state.set(name, UNKNOWN));
+                self.forget_counters(&(args.join(" ") + "="));
                 self.state.status = Status::Either;
             }
             "command" if args.first().is_some_and(|first| first.eq_ignore_ascii_case("-v")) => {
@@ -103,6 +101,9 @@ impl Machine<'_> {
                 break;
             }
             let long = if option.ends_with('o') { rest.split_off_first() } else { None };
+            if option.contains('x') || long.is_some_and(|long| long == "xtrace") {
+                self.state.traces = option.starts_with('-');
+            }
             if option.contains('e') || long.is_some_and(|long| long == "errexit") {
                 self.state.exit_on_error = option.starts_with('-');
             }
@@ -126,10 +127,19 @@ impl Machine<'_> {
                 .filter(|end| end.flow == Flow::Return)
                 .for_each(|end| end.flow = Flow::Next);
         }
+        self.trace(path);
         let names = code.lines().filter_map(|line| line.split_once('=')?.0.split(' ').next_back());
         for name in names.filter(|name| is_name(name)) {
             let value = self.hole(Origin::Variable(name.to_owned()));
             self.state.export(name, value);
+        }
+    }
+
+    /// Under `set -x`, running a file shows it.
+    pub(crate) fn trace(&mut self, path: &str) {
+        if self.state.traces {
+            let content = self.read(path);
+            self.stderr += &content;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::ast::{Node, Word};
+use super::ast::{Node, Word, is_name};
 use crate::machine::{Flow, Machine, State, Status, UNKNOWN, is_known, merge};
 use crate::{Wildcard, limits};
 
@@ -28,7 +28,8 @@ impl Machine<'_> {
             Node::Subshell(body) => self.subshell(|machine| machine.step(body)),
             Node::Pipeline(stages) => self.pipeline(stages),
             Node::Arithmetic(word) => {
-                self.expand_text(word);
+                let text = self.expand_text(word);
+                self.forget_counters(&text);
                 self.state.status = Status::Either;
             }
             Node::Case { subject, arms } => self.case(subject, arms),
@@ -65,6 +66,14 @@ impl Machine<'_> {
                 ends.extend(machine.run_all(otherwise, states));
                 merge(ends)
             }),
+        }
+    }
+
+    /// Arithmetic is not worked out, so a variable that it may change is no longer known.
+    pub(super) fn forget_counters(&mut self, arithmetic: &str) {
+        if ["=", "++", "--"].iter().any(|change| arithmetic.contains(change)) {
+            let names = arithmetic.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            names.filter(|name| is_name(name)).for_each(|name| self.state.set(name, UNKNOWN));
         }
     }
 
@@ -182,7 +191,8 @@ impl Machine<'_> {
         merge(states.into_iter().chain(left).collect())
     }
 
-    /// Goes round while there is input to `read` or an argument to `shift`, and otherwise once.
+    /// Goes round while there is input to `read` or an argument to `shift`. Otherwise it goes
+    /// once, and once more if that has changed a variable.
     fn while_loop(&mut self, condition: &Node, body: &Node, mut states: Vec<State>) -> Vec<State> {
         let mut left = Vec::new();
         let remaining = |machine: &Self, states: &[State]| {
@@ -197,8 +207,11 @@ impl Machine<'_> {
             let tested = self.test(condition, states);
             let (going, done) = self.divide(tested, true);
             left.extend(done);
+            let variables = going.first().map(|state| state.variables.clone());
             states = self.turn(body, going, &mut left);
-            if states.is_empty() || remaining(self, &states) >= before {
+            let counts =
+                turn == 1 && states.first().map(|state| &state.variables) != variables.as_ref();
+            if states.is_empty() || remaining(self, &states) >= before && !counts {
                 break;
             }
         }

@@ -37,6 +37,15 @@ impl Machine<'_> {
         !self.remote && self.sources_of(&path).iter().any(|source| test(source))
     }
 
+    /// The file of which an earlier step has made `arg` a copy or a link.
+    pub fn original_of(&self, arg: &str) -> Option<String> {
+        self.made.keys().next().filter(|_| arg.contains('/'))?;
+        match self.made.get(&self.locate(&self.absolute(arg), false, false).path)? {
+            Made::Copy(original) | Made::Link(original) => Some(paths::to_text(original)),
+            _ => None,
+        }
+    }
+
     pub fn has_written(&self, arg: &str) -> bool {
         matches!(self.made_at(arg), Some(Made::File(_)))
     }

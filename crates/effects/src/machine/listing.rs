@@ -13,6 +13,10 @@ use crate::{Wildcard, paths};
 pub(crate) enum Listing {
     /// What `pattern` matches; with `or_literal`, the pattern itself if nothing does.
     Glob { cwd: String, pattern: String, dots: bool, any_case: bool, or_literal: bool },
+    /// The bare names in each of `folders`, which is a list itself.
+    Names { cwd: String, folders: String },
+    /// The lines that git prints for `args`.
+    Git { cwd: String, args: Vec<String> },
     /// What `walk` selects at and below `root`.
     Tree { cwd: String, root: String, walk: Rc<dyn Walk> },
 }
@@ -59,7 +63,10 @@ impl Machine<'_> {
 
     /// The paths of a listing, or `None` if they cannot be known.
     pub(super) fn list(&mut self, listing: &Listing) -> Option<Vec<String>> {
-        let (Listing::Glob { cwd, .. } | Listing::Tree { cwd, .. }) = listing;
+        let (Listing::Glob { cwd, .. }
+        | Listing::Git { cwd, .. }
+        | Listing::Names { cwd, .. }
+        | Listing::Tree { cwd, .. }) = listing;
         self.in_folder(cwd.clone(), |machine| match listing {
             Listing::Glob { pattern, dots, any_case, or_literal, .. } => {
                 if machine.remote || !is_known(&machine.absolute(pattern)) {
@@ -73,6 +80,20 @@ impl Machine<'_> {
                 let found = machine.matches(pattern, *dots, *any_case)?;
                 let literal = *or_literal && found.is_empty();
                 Some(if literal { vec![pattern.replace('\\', "")] } else { found })
+            }
+            Listing::Names { folders, .. } => {
+                let folders =
+                    machine.items(folders).filter(|_| !machine.remote).unwrap_or_default();
+                let names =
+                    folders.iter().flat_map(|folder| machine.names_in(&machine.absolute(folder)));
+                Some(names.map(|(name, _)| name).filter(|name| !name.starts_with('.')).collect())
+            }
+            Listing::Git { cwd, args } => {
+                let is_plain =
+                    !machine.remote && is_known(cwd) && args.iter().all(|arg| is_known(arg));
+                let is_current = machine.moved_into(Path::new("")).is_empty();
+                (is_plain && is_current)
+                    .then(|| machine.world.oracle.git_list(&paths::from_text(cwd), args))?
             }
             Listing::Tree { root, walk, .. } => {
                 let mut found = Vec::new();

@@ -79,6 +79,8 @@ pub(crate) struct State {
     pub traps: Vec<String>,
     /// `set -e`
     pub exit_on_error: bool,
+    /// `set -x`
+    pub traces: bool,
     /// `shopt -s dotglob`
     pub globs_match_dots: bool,
     pub kept: Vec<Kept>,
@@ -88,6 +90,8 @@ pub(crate) struct State {
     pub added: Vec<String>,
     /// Staged changes have been taken out of the index; with `Lost`, whole files have.
     pub unstaged: Option<Unstaged>,
+    /// Branches that have been merged or pushed, so that something else has their commits.
+    pub reached: Vec<String>,
     /// The newest stash is in the work tree too.
     pub stash_applied: bool,
     /// `.gitignore` has been removed, so what is ignored now will not be then.
@@ -145,6 +149,8 @@ impl State {
         self.added.retain(|path| !other.added.contains(path));
         self.added.extend_from_slice(&other.added);
         self.unstaged = self.unstaged.or(other.unstaged);
+        self.reached.retain(|branch| other.reached.contains(branch));
+        self.traces |= other.traces;
         self.stash_applied &= other.stash_applied;
         self.exit_on_error &= other.exit_on_error;
         self.ignores_gone |= other.ignores_gone;

@@ -1,6 +1,6 @@
 //! Programs that pack files into another.
 
-use super::{Args, Call, Program};
+use super::{Args, Call, Program, filter};
 use crate::WriteMode;
 use crate::machine::{Machine, UNKNOWN};
 
@@ -12,7 +12,10 @@ fn tar(machine: &mut Machine<'_>, call: &Call<'_>) {
         letters.insert(0, '-');
     }
     let args = Args::parse(&dashed, "-f --file -C --directory --exclude -T -X");
-    if !args.has("-c --create -r --append -u --update") {
+    if args.has("-O --to-stdout") {
+        let packed = machine.read(args.value("-f --file").unwrap_or("-"));
+        return filter::print_derived(machine, &packed);
+    } else if !args.has("-c --create -r --append -u --update") {
         return machine.print(UNKNOWN);
     }
     let folder = machine.folder(args.value("-C --directory").unwrap_or("."));

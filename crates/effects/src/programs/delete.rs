@@ -12,6 +12,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     ("rimraf del-cli premove", rimraf),
     ("trash trash-put gio hookkit", trash),
     ("shred", shred),
+    ("cmake", cmake),
+    ("venv virtualenv", venv),
     ("truncate", truncate),
     ("dd", dd),
     ("mkfs mke2fs mkswap mkdosfs newfs blkdiscard wipefs sgdisk", format),
@@ -57,6 +59,23 @@ fn trash(machine: &mut Machine<'_>, call: &Call<'_>) {
     let bin = format!("{}/.Trash/", paths::to_text(&machine.world.home));
     let how = Transfer { moves: true, ..Transfer::default() };
     args.operands.iter().for_each(|path| machine.transfer(path, &bin, how));
+}
+
+fn cmake(machine: &mut Machine<'_>, call: &Call<'_>) {
+    match call.args {
+        [mode, verb, rest @ ..] if mode == "-E" && (verb == "rm" || verb.starts_with("remove")) => {
+            let recursive = (verb == "remove_directory").then(|| "-r".to_owned());
+            rm(machine, &Call { name: "rm", args: &[recursive.as_slice(), rest].concat() });
+        }
+        _ => machine.print(UNKNOWN),
+    }
+}
+
+fn venv(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-p --python --prompt");
+    for path in args.operands.iter().filter(|_| args.has("--clear")) {
+        machine.delete(path, true, false);
+    }
 }
 
 fn shred(machine: &mut Machine<'_>, call: &Call<'_>) {

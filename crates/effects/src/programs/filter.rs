@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::{Args, Call, Program, inline};
 use crate::WriteMode;
-use crate::machine::{Machine, UNKNOWN};
+use crate::machine::{Machine, UNKNOWN, is_known};
 
 pub(super) const PROGRAMS: &[Program] = &[
     ("cat gcat", cat),
@@ -12,11 +12,13 @@ pub(super) const PROGRAMS: &[Program] = &[
     (
         "less more most bat batcat nl rev fold fmt pr paste join comm column expand unexpand od xxd \
          hexdump hd strings base32 basenc uuencode iconv zcat zless bzcat xzcat sdiff colordiff \
-         vim vi view nvim nano emacs ed ex code open xdg-open look tsort pygmentize glow vimdiff \
+         view nano emacs code open xdg-open look tsort pygmentize glow vimdiff \
          wdiff icdiff delta difft lolcat ccat pv hexyl pandoc gron json.tool json_pp xmllint plutil",
         show,
     ),
     ("diff", diff),
+    ("vim vi nvim ed ex", editor),
+    ("split csplit", split),
     ("base64", base64),
     ("envsubst", envsubst),
     ("chmod", chmod),
@@ -80,8 +82,24 @@ fn chmod(machine: &mut Machine<'_>, call: &Call<'_>) {
         matches!(mode.trim_start_matches(['a', 'u']), "-x" | "-r" | "-rx" | "-rwx" | "000" | "0")
     };
     if let Some(at) = call.args.iter().position(disables) {
-        call.args[at + 1..].iter().for_each(|file| machine.edit(file));
+        for file in &call.args[at + 1..] {
+            if !is_known(file) || machine.exists(file) {
+                machine.edit(file);
+            }
+        }
     }
+}
+
+/// With nobody at the keyboard, it is there to run commands on the file.
+fn editor(machine: &mut Machine<'_>, call: &Call<'_>) {
+    Args::parse(call.args, "-c --cmd -u").operands.iter().for_each(|file| machine.edit(file));
+    show(machine, call);
+}
+
+fn split(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let mut args = Args::parse(call.args, "-a -b -C -l -n -f");
+    let text = input(machine, args.shift().as_slice());
+    machine.write(&(args.shift().unwrap_or_else(|| "x".into()) + UNKNOWN), WriteMode::Edit, &text);
 }
 
 fn diff(machine: &mut Machine<'_>, call: &Call<'_>) {
@@ -134,7 +152,19 @@ fn sed(machine: &mut Machine<'_>, call: &Call<'_>) {
         return args.operands.iter().for_each(|file| machine.edit(file));
     }
     let text = input(machine, &args.operands);
-    print_derived(machine, if blanks_values(&script) { "" } else { &text });
+    match prefix(&script) {
+        Some(prefix) => text.lines().for_each(|line| machine.print(&format!("{prefix}{line}\n"))),
+        None => print_derived(machine, if blanks_values(&script) { "" } else { &text }),
+    }
+}
+
+/// What `s/^/text/` puts before each line, which may make a path or a command of it.
+fn prefix(script: &str) -> Option<&str> {
+    let separator = script.strip_prefix('s')?.chars().next()?;
+    match script.split(separator).collect::<Vec<_>>()[..] {
+        ["s", "^", prefix, ""] => Some(prefix),
+        _ => None,
+    }
 }
 
 /// Whether a script has a step such as `s/=.*/=***/`, which leaves only the names of `NAME=value`.
@@ -169,6 +199,11 @@ fn awk(machine: &mut Machine<'_>, call: &Call<'_>) {
         return args.operands.iter().for_each(|file| machine.edit(file));
     }
     let text = input(machine, &args.operands);
+    // Text that starts each line may make a command of it.
+    let printed =
+        script.split_once("print").map(|split| split.1.trim_start_matches(['f', ' ', '(']));
+    let start = printed.and_then(|rest| rest.strip_prefix('"')?.split(['"', '%', '\\']).next());
+    machine.print(start.unwrap_or_default());
     let names_only = args.value("-F") == Some("=")
         && script.contains("$1")
         && !script.replace("length($2)", "").replace("$1", "").contains('$');

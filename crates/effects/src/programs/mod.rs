@@ -71,6 +71,9 @@ const CREDENTIALS: &[&str] = &[
     "npm config get *_auth*",
     "heroku auth:token",
     "op read",
+    "dotenv -p",
+    "dotenv|dotenvx list|get",
+    "ps eww|auxe|auxew*|auxww*e|axe|axew*",
     "aws ssm get-parameter* --with-decryption",
     "aws sts get-session-token|assume-role",
     "az keyvault secret show",
@@ -113,6 +116,9 @@ impl Machine<'_> {
             Some((_, program)) => program(machine, &call),
             None if machine.run_batch_file(path, args) => {}
             None if path.contains('/') && machine.run_file(path, args) => {}
+            None if let Some(original) = machine.original_of(path) => {
+                machine.execute(&[&[original], args].concat());
+            }
             None if QUIET.contains(&call.name) => {}
             None => machine.print(UNKNOWN),
         });

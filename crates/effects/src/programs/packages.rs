@@ -26,6 +26,9 @@ fn run(machine: &mut Machine<'_>, call: &Call<'_>) {
     }
     machine.print(UNKNOWN);
     let folder = machine.folder(args.value("--prefix -C --dir --cwd").unwrap_or("."));
+    if args.operands.first().is_some_and(|verb| verb == "workspace") {
+        args.operands.drain(..args.operands.len().min(2));
+    }
     let name = match args.shift() {
         Some(verb) if verb == "run" || verb == "run-script" => args.shift(),
         Some(verb) if call.name == "npm" => {

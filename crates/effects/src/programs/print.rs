@@ -1,7 +1,7 @@
 //! Programs whose output follows from their arguments and the environment.
 
 use super::{Args, Call, Program};
-use crate::machine::{Machine, Origin, Status, UNKNOWN, is_known};
+use crate::machine::{Listing, Machine, Origin, Status, UNKNOWN, is_known};
 use crate::paths;
 
 pub(super) const PROGRAMS: &[Program] = &[
@@ -154,8 +154,12 @@ fn ls(machine: &mut Machine<'_>, call: &Call<'_>) {
         args.operands.push(".".into());
     }
     for path in &args.operands {
-        let listed = if args.has("-d --directory") || !machine.is_folder(path) {
+        let listed = if args.has("-d --directory") || is_known(path) && !machine.is_folder(path) {
             path.clone()
+        } else if !is_known(path) {
+            // A glob may match folders as well as files.
+            let names = Listing::Names { cwd: machine.state.cwd.clone(), folders: path.clone() };
+            format!("{path}\n{}", machine.hole(Origin::Listing(names.into())))
         } else {
             let folder = machine.folder(path);
             let dots = if args.has("-a -A --all") { &["*", ".*"][..] } else { &["*"] };

@@ -81,7 +81,9 @@ fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
     let lasts = in_compose || args.has_exactly("-v --volume --mount --volumes-from");
     let queries =
         args.operands.first().is_some_and(|name| DATABASE_CLIENTS.contains(&name.as_str()));
-    if verb == "exec" || verb == "run" && (lasts || queries) {
+    let shows_given = args.has_exactly("--env-file")
+        && args.operands.iter().any(|word| word == "env" || word == "printenv");
+    if verb == "exec" || verb == "run" && (lasts || queries || shows_given) {
         in_container(machine, &args.operands);
     } else if verb == "cp" && !subject.contains(':') {
         network::upload(machine, &subject);

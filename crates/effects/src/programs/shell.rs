@@ -1,6 +1,6 @@
 //! Shells, and the scripts that they run.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::rc::Rc;
 
 use super::{Call, Program};
@@ -23,6 +23,11 @@ fn shell(machine: &mut Machine<'_>, call: &Call<'_>) {
             rest.split_off_first();
         }
     }
+    let traced = replace(&mut machine.state.traces, letters.contains(['x', 'v']));
+    rest.first()
+        .filter(|_| !letters.contains('c'))
+        .into_iter()
+        .for_each(|path| machine.trace(path));
     match rest {
         _ if letters.contains('n') => {}
         [code, args @ ..] if letters.contains('c') => {
@@ -39,6 +44,7 @@ fn shell(machine: &mut Machine<'_>, call: &Call<'_>) {
             child(machine, Language::Bash, &code, [&[call.name.to_owned()], args].concat());
         }
     }
+    machine.state.traces = traced;
 }
 
 /// Runs `code` in a new shell, which inherits only exported variables. `args` starts with `$0`.

@@ -87,7 +87,7 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
             [option, code] if option == "-c" => {
                 shell::child(machine, Language::Bash, code, Vec::new())
             }
-            [code] if call.name == "npx" && args.has("-c") => {
+            [code] if matches!(call.name, "npx" | "npm" | "pnpm") && args.has("-c --call") => {
                 shell::child(machine, Language::Bash, code, Vec::new())
             }
             _ => machine.execute(argv),

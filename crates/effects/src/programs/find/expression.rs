@@ -7,15 +7,18 @@ use std::rc::Rc;
 use walkdir::FileType;
 
 use crate::machine::{Status, Visit, Walk, starred};
+use crate::programs::unescape;
 use crate::{Search, Syntax, Wildcard, limits};
 
 /// Tests with one argument that are not modelled.
 const OPEN_TESTS: &str = "-mtime -mmin -atime -amin -ctime -cmin -perm -user -group -uid -gid -links \
-    -inum -samefile -lname -xtype -fstype -anewer -cnewer -fprint -fprint0 -fls";
+    -inum -samefile -lname -fstype -anewer -cnewer -fprint -fprint0 -fls";
 
 #[derive(Debug)]
 pub(super) enum Step {
     Print,
+    /// `-printf`
+    Format(String),
     Describe,
     Delete,
     Run(Vec<String>),
@@ -29,6 +32,7 @@ enum Term {
     Regex(regex_lite::Regex),
     Kind(String),
     Empty,
+    Dangling,
     Prune,
     Step(usize),
     Not(Box<Term>),
@@ -125,8 +129,9 @@ impl Expression {
                 *args = args.get(2..).unwrap_or_default();
                 self.step(Step::Describe)
             }
-            "-printf" if matches!(value().as_str(), r"%p\n" | r"%p\0") => self.step(Step::Print),
-            "-printf" => self.step(Step::Describe),
+            "-printf" => self.step(Step::Format(unescape(&value()))),
+            "-xtype" if value() == "l" => Term::Dangling,
+            "-xtype" => Term::Fixed(Status::Either),
             "-delete" => {
                 self.depth_first = true;
                 self.step(Step::Delete)
@@ -225,6 +230,7 @@ impl Entry<'_> {
                 fs::read_dir(self.real).is_ok_and(|mut all| all.next().is_none())
             }
             Term::Empty => self.real.metadata().is_ok_and(|file| file.len() == 0),
+            Term::Dangling => !self.real.exists(),
             Term::Prune => {
                 self.visit.pruned |= surely;
                 true

@@ -35,6 +35,11 @@ fn run(machine: &mut Machine<'_>, roots: Vec<String>, expression: Expression) {
                 Step::Delete if expression.takes_everything() => machine.delete(root, true, false),
                 Step::Delete => machine.delete(&found, false, false),
                 Step::Print => machine.print(&(found + "\n")),
+                Step::Format(format) => {
+                    let format = format.replace("%p", &found);
+                    machine.print(format.split('%').next().unwrap_or_default());
+                    machine.print(if format.contains('%') { UNKNOWN } else { "" });
+                }
                 Step::Describe => machine.print(UNKNOWN),
                 Step::Run(argv) => xargs::run_with(machine, argv, "{}", &found),
             }

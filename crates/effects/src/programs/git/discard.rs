@@ -124,11 +124,25 @@ pub(super) fn restore(machine: &mut Machine<'_>, args: &[String]) {
     }
 }
 
-/// Applying the uncommitted changes in reverse discards them.
+/// A patch edits the files that it names. The uncommitted changes, in reverse, discard themselves.
 pub(super) fn apply(machine: &mut Machine<'_>, args: &[String]) {
     let args = Args::parse(args, "-p");
-    let is_reversed = args.has("-R --reverse") && !args.has("--check --dry-run --cached --stat");
-    for hole in if is_reversed { machine.holes_in(&machine.stdin) } else { Vec::new() } {
+    if args.has("--check --dry-run --cached --stat") {
+        return machine.print(UNKNOWN);
+    }
+    let (patches, files): (Vec<_>, Vec<_>) =
+        args.operands.iter().partition(|path| path.ends_with(".patch") || path.ends_with(".diff"));
+    let text =
+        String::from_iter(patches.iter().filter_map(|path| machine.text_of(path))) + &machine.stdin;
+    let named = text.lines().filter_map(|line| line.strip_prefix("+++ ")?.split('\t').next());
+    for file in named
+        .map(|name| name.trim_start_matches("b/"))
+        .chain(files.iter().map(|file| file.as_str()))
+    {
+        machine.edit(file);
+    }
+    for hole in if args.has("-R --reverse") { machine.holes_in(&machine.stdin) } else { Vec::new() }
+    {
         if let Origin::Changes(paths) = hole.origin {
             discard(machine, &paths, None, Unstaged::Lost);
         }

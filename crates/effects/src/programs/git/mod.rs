@@ -5,17 +5,17 @@ mod refs;
 
 use super::copy::Transfer;
 use super::{Args, Call, Program, filter, print, shell};
-use crate::machine::{Machine, Origin, UNKNOWN, is_known, starred};
+use crate::machine::{Listing, Machine, Origin, UNKNOWN, is_known, starred};
 use crate::{Action, GitOp, Kept, Language, Scan, paths};
 
 pub(super) const PROGRAMS: &[Program] =
     &[("git", git), ("patch", |machine, call| discard::apply(machine, call.args))];
 
 /// Subcommands that lose nothing, listed so that git need not be asked whether they are aliases.
-const HARMLESS: &str = "fetch pull merge cherry-pick revert tag remote clone init config \
+const HARMLESS: &str = "fetch pull  cherry-pick revert tag remote clone init config \
     ls-tree ls-remote rev-list describe shortlog merge-base for-each-ref show-ref symbolic-ref am \
     format-patch check-ignore help version notes archive range-diff name-rev count-objects fsck hash-object \
-    diff-tree difftool mergetool sparse-checkout lfs bundle cherry show-branch verify-commit var grep";
+    diff-tree difftool mergetool sparse-checkout lfs bundle cherry show-branch verify-commit var";
 
 type Subcommand = fn(&mut Machine<'_>, &[String]);
 
@@ -52,7 +52,10 @@ fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Opt
         "read-tree" | "checkout-index" => discard::plumbing,
         "apply" => discard::apply,
         "rebase" | "bisect" => run_each,
-        "status" | "ls-files" => return changes(machine, &[]),
+        "status" => return changes(machine, &[]),
+        "ls-files" => list_files,
+        "grep" => grep,
+        "merge" => refs::merge,
         "diff" => diff,
         "submodule" => discard::submodule,
         "stash" => refs::stash,
@@ -103,15 +106,22 @@ fn pathspecs(machine: &mut Machine<'_>, args: &[String]) -> Vec<String> {
 fn kept(machine: &Machine<'_>) -> Option<Kept> {
     let cwd = paths::physical(&paths::from_text(&machine.state.cwd));
     let repository = hookkit_places::repository_root(&cwd).filter(|_| !machine.remote)?.to_owned();
-    Some(Kept { repository, untracked: false, ignored: false })
+    Some(Kept { repository, only: None, untracked: false, ignored: false })
 }
 
-/// What a stash or commit keeps. A file that has just been moved or unstaged is no longer tracked.
-fn keeping(machine: &Machine<'_>, kept: Option<Kept>) -> Option<Kept> {
-    let is_as_it_was = |kept: &Kept| {
-        machine.state.unstaged.is_none() && machine.moved_into(&kept.repository).is_empty()
+/// What a stash or commit of `paths` keeps, or of the whole tree if there are none.
+fn keeping(machine: &Machine<'_>, kept: Option<Kept>, paths: &[String]) -> Vec<Kept> {
+    // A file that has just been moved or unstaged may no longer be tracked.
+    let is_sure = |kept: &Kept| {
+        kept.untracked && paths.is_empty()
+            || machine.state.unstaged.is_none() && machine.moved_into(&kept.repository).is_empty()
     };
-    kept.filter(|kept| kept.untracked || is_as_it_was(kept))
+    let Some(kept) = kept.filter(is_sure) else { return Vec::new() };
+    let only = |path: &String| Kept {
+        only: Some(paths::physical_entry(&paths::from_text(&machine.absolute(path)))),
+        ..kept.clone()
+    };
+    if paths.is_empty() { vec![kept] } else { paths.iter().map(only).collect() }
 }
 
 fn add(machine: &mut Machine<'_>, args: &[String]) {
@@ -132,7 +142,9 @@ fn add(machine: &mut Machine<'_>, args: &[String]) {
         let pathspecs = pathspecs(machine, &args.operands);
         report(machine, GitOp::Stage { pathspecs, forced: args.has("-f --force") });
     }
-    if untracked {
+    if args.has("-N --intent-to-add") {
+        return;
+    } else if untracked {
         let given = if args.operands.is_empty() { &[".".to_owned()] } else { &args.operands[..] };
         let added = Vec::from_iter(given.iter().map(|path| starred(&machine.absolute(path))));
         machine.state.added.extend(added);
@@ -149,9 +161,13 @@ fn commit(machine: &mut Machine<'_>, args: &[String]) {
         .staged
         .take()
         .or_else(|| args.has("-a --all").then(|| kept(machine)).flatten());
-    let staged = keeping(machine, staged);
+    let mut staged = keeping(machine, staged, &[]);
+    if !machine.state.added.is_empty() {
+        let added = kept(machine).map(|kept| Kept { untracked: true, ..kept });
+        staged.extend(keeping(machine, added, &machine.state.added));
+    }
     let is_whole = args.operands.is_empty() && !args.has("--dry-run");
-    if is_whole && (staged.is_some() || !machine.state.added.is_empty()) {
+    if is_whole && !staged.is_empty() {
         machine.if_it_succeeds(|state| {
             state.kept.extend(staged);
             state.added.clear();
@@ -194,6 +210,29 @@ fn run_each(machine: &mut Machine<'_>, args: &[String]) {
         }
     }
     machine.print(UNKNOWN);
+}
+
+/// Prints a list for which git is asked only if a later step acts on it.
+fn list(machine: &mut Machine<'_>, start: [&str; 2], args: &[String]) {
+    let (cwd, args) = (machine.state.cwd.clone(), [&start.map(str::to_owned), args].concat());
+    let listing = machine.hole(Origin::Listing(Listing::Git { cwd, args }.into()));
+    machine.print(&(listing + "\n"));
+}
+
+fn list_files(machine: &mut Machine<'_>, args: &[String]) {
+    if Args::parse(args, "-x -X").has_exactly("-s --stage -u --unmerged -t -v --format --eol") {
+        return changes(machine, &[]);
+    }
+    list(machine, ["ls-files", "-z"], args);
+}
+
+/// It looks only at tracked files, unless told otherwise.
+fn grep(machine: &mut Machine<'_>, args: &[String]) {
+    if args.iter().any(|arg| arg == "--no-index" || arg == "--no-exclude-standard") {
+        machine.execute(&[&["grep".to_owned(), "-r".to_owned()], args].concat());
+    } else {
+        machine.print(UNKNOWN);
+    }
 }
 
 fn changes(machine: &mut Machine<'_>, pathspecs: &[String]) {

@@ -1,6 +1,6 @@
 //! Git subcommands that throw away stashes, branches, worktrees and history.
 
-use super::{keeping, kept, pathspecs, report};
+use super::{keeping, kept, list, pathspecs, report};
 use crate::machine::{Machine, UNKNOWN, is_known, starred};
 use crate::programs::Args;
 use crate::{GitOp, Kept};
@@ -16,26 +16,44 @@ pub(super) fn stash(machine: &mut Machine<'_>, args: &[String]) {
             machine.state.kept.clear();
             machine.if_it_succeeds(|state| state.stash_applied = verb == "apply" && is_newest);
         }
-        verb @ ("push" | "save")
-            if (verb == "save" || args.operands.is_empty()) && !args.has("-p -S --staged") =>
-        {
+        verb @ ("push" | "save") if !args.has("-p -S --staged --pathspec-from-file") => {
+            let paths = if verb == "save" { &[] } else { &args.operands[..] };
             let ignored = args.has("-a --all");
             let is_staged = machine.state.staged.take().is_some_and(|staged| staged.untracked);
             let untracked = ignored || is_staged || args.has("-u --include-untracked");
-            let stashed =
-                keeping(machine, kept(machine).map(|kept| Kept { untracked, ignored, ..kept }));
+            let stashed = keeping(
+                machine,
+                kept(machine).map(|kept| Kept { untracked, ignored, ..kept }),
+                paths,
+            );
             machine.if_it_succeeds(|state| state.kept.extend(stashed));
         }
         _ => machine.print(UNKNOWN),
     }
 }
 
-pub(super) fn branch(machine: &mut Machine<'_>, args: &[String]) {
-    let args = Args::parse(args, "");
+pub(super) fn merge(machine: &mut Machine<'_>, args: &[String]) {
+    let args = Args::parse(args, "-m -F -s -X");
+    machine.print(UNKNOWN);
+    if !args.has("--squash --no-commit") {
+        machine.if_it_succeeds(|state| state.reached.extend(args.operands));
+    }
+}
+
+pub(super) fn branch(machine: &mut Machine<'_>, given: &[String]) {
+    // Nothing else is passed on to git, as anything else might make it do more than list.
+    if given.len() <= 2
+        && given.first().is_none_or(|option| option == "--merged" || option == "--list")
+        && given.get(1).is_none_or(|name| !name.starts_with('-'))
+    {
+        return list(machine, ["branch", "--format=%(refname:short)"], given);
+    }
+    let args = Args::parse(given, "");
     if (args.has("-D") || args.has("-d --delete") && args.has("-f --force"))
         && !args.has("-r --remotes")
     {
-        let names = pathspecs(machine, &args.operands);
+        let mut names = pathspecs(machine, &args.operands);
+        names.retain(|name| !machine.state.reached.contains(name));
         report(machine, GitOp::DeleteBranches { names });
     } else if args.has("-M -C") || args.has("-m -c --move --copy") && args.has("-f --force") {
         // With one name, it is usually the name that the branch has already.
@@ -104,6 +122,8 @@ pub(super) fn push(machine: &mut Machine<'_>, args: &[String]) {
         args.operands.iter().filter_map(deleted).filter(|name| !name.is_empty()).collect();
     if !names.is_empty() {
         report(machine, GitOp::DeleteRemoteBranches { remote, names });
+    } else if !args.operands.is_empty() {
+        machine.if_it_succeeds(|state| state.reached.extend(args.operands));
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the standard libraries' functions do to files.
 
 use super::evaluate::{Evaluator, Value};
-use crate::machine::{UNKNOWN, is_known};
+use crate::machine::{Origin, UNKNOWN, is_known};
 use crate::programs::{Call, Transfer};
 use crate::{Language, WriteMode, paths};
 
@@ -39,6 +39,8 @@ pub(super) fn call<'a>(
     let recursive = match callee.name {
         "rmtree" | "remove_tree" | "rm_rf" | "rm_r" | "remove_dir" | "remove_entry" | "rimraf"
         | "rimrafSync" | "removeSync" | "emptyDirSync" => Some(true),
+        "sync" if callee.owner == "rimraf" => Some(true),
+        "remove" | "emptyDir" if matches!(callee.owner, "fs" | "fse") => Some(true),
         "rmSync" | "rmdirSync" | "unlink" | "unlinkSync" | "rm_f" => Some(false),
         "rm" | "rmdir" | "remove" | "delete" if in_module => Some(false),
         // Imported by name, or else the script's own function.
@@ -88,9 +90,10 @@ fn path_function<'a>(
     };
     Some(Value::of(match callee.name {
         "require" | "__import__" => {
-            let name = ["fs", "os", "shutil", "subprocess", "child_process", "path"]
-                .into_iter()
-                .find(|name| first.contains(name));
+            let name =
+                ["fs", "os", "shutil", "subprocess", "child_process", "path", "rimraf", "dotenv"]
+                    .into_iter()
+                    .find(|name| first.contains(name));
             return Some(Value { name: name.unwrap_or_default(), ..Value::default() });
         }
         "Path" | "str" | "sorted" | "list" if let ([], [only]) = (&callee.items[..], args) => {
@@ -103,6 +106,16 @@ fn path_function<'a>(
             Some(rest) => machine.value("HOME") + rest,
             None => joined(),
         },
+        "split" if args.is_empty() && callee.items.len() == 1 && is_known(&callee.items[0]) => {
+            callee.text()
+        }
+        "items" | "values" | "copy" | "to_h" if matches!(callee.owner, "environ" | "ENV") => {
+            machine.hole(Origin::Environment)
+        }
+        "config" if callee.owner == "dotenv" => machine.read(".env"),
+        "mkstemp" | "NamedTemporaryFile" => {
+            machine.make_temporary(&paths::to_text(&machine.world.temp), Some(String::new()))
+        }
         "home" | "homedir" => machine.value("HOME"),
         "cwd" | "getcwd" => machine.state.cwd.clone(),
         "getenv" => machine.value(&first),
@@ -160,6 +173,8 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
         }
         "read_text" | "read_bytes" | "readFileSync" | "readFile" | "createReadStream"
         | "readTextFile" | "readTextFileSync" | "file_get_contents" | "readfile" => show(path),
+        "read" if is_known(path) && !args.is_empty() && machine.is_secret_file(path) => show(path),
+        "chdir" => machine.state.cwd = machine.folder(path),
         "dotenv_values" => show(if args.is_empty() { ".env" } else { path }),
         "move" | "mv" | "rename" | "renameSync" | "replace" | "copy" | "copy2" | "copyfile"
         | "copytree" | "cp" | "cp_r" | "cpSync" | "copyFile" | "copyFileSync"
@@ -171,7 +186,8 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
         }
         "connect" | "Database" | "DatabaseSync" => evaluator.database = Some(path.to_owned()),
         "execute" | "executescript" | "query" | "$executeRawUnsafe"
-            if let Some(query) = args.first() =>
+            if let Some(query) = args.first()
+                && callee.owner != "os" =>
         {
             let args =
                 &[evaluator.database.clone().unwrap_or_else(|| UNKNOWN.into()), query.text()];
@@ -183,10 +199,12 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
         }
         "write" | "truncate" if in_module => machine.write(path, replace(path), UNKNOWN),
         "appendFileSync" | "appendFile" => machine.write(path, WriteMode::Edit, UNKNOWN),
-        "print" | "pprint" | "p" | "pp" | "print_r" | "var_dump" | "puts" | "say" | "log"
-        | "echo" | "write" => args.iter().for_each(|arg| machine.print(&arg.text())),
-        "system" | "popen" | "Popen" | "exec" | "execSync" | "execFileSync" | "spawn"
-        | "spawnSync" | "shell_exec" | "run" | "call" | "check_call" | "check_output"
+        "print" | "pprint" | "p" | "pp" | "print_r" | "var_dump" | "error" | "warn" | "info"
+        | "dir" | "table" | "puts" | "say" | "log" | "echo" | "write" => {
+            args.iter().for_each(|arg| machine.print(&arg.text()))
+        }
+        "execute" | "system" | "popen" | "Popen" | "exec" | "execSync" | "execFileSync"
+        | "spawn" | "spawnSync" | "shell_exec" | "run" | "call" | "check_call" | "check_output"
         | "getoutput"
             if PROCESSES.contains(&callee.owner) || callee.name.ends_with("Sync") =>
         {

@@ -54,13 +54,20 @@ pub(super) struct Evaluator<'a, 'm, 'w> {
     pub read: Vec<String>,
     /// What the last connection was made to.
     pub database: Option<String>,
+    argv: &'a [String],
     dialect: Dialect,
     rest: &'a [Token<'a>],
     variables: HashMap<&'a str, Value<'a>>,
     depth: usize,
 }
 
-pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str, deletes_only: bool) {
+pub(super) fn run(
+    machine: &mut Machine<'_>,
+    dialect: Dialect,
+    code: &str,
+    argv: &[String],
+    deletes_only: bool,
+) {
     let tokens = tokens(dialect, code);
     let mut evaluator = Evaluator {
         machine,
@@ -68,13 +75,16 @@ pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str, delet
         dialect,
         rest: &tokens,
         variables: HashMap::new(),
+        argv,
         read: Vec::new(),
         database: None,
         depth: 0,
     };
+    let cwd = evaluator.machine.state.cwd.clone();
     while !evaluator.rest.is_empty() {
         evaluator.list(None);
     }
+    machine.state.cwd = cwd;
 }
 
 impl<'a> Evaluator<'a, '_, '_> {
@@ -86,15 +96,28 @@ impl<'a> Evaluator<'a, '_, '_> {
             match next {
                 Token::Mark(mark) if !"([{.".contains(*mark) => {
                     self.rest = &self.rest[1..];
-                    if Some(*mark) == close || close == Some('\n') && ";})".contains(*mark) {
+                    if *mark == '!' {
+                        self.test();
+                    } else if Some(*mark) == close || close == Some('\n') && ";})".contains(*mark) {
                         break;
                     }
+                }
+                Token::Name("if" | "not") => {
+                    self.rest = &self.rest[1..];
+                    self.test();
                 }
                 _ => values.push(self.expression()),
             }
         }
         self.depth -= 1;
         values
+    }
+
+    /// Evaluates a condition, which has its effects but shows no value.
+    fn test(&mut self) {
+        if matches!(self.rest.first(), Some(Token::Name(_) | Token::Mark('('))) {
+            self.chain();
+        }
     }
 
     fn template(&mut self, pieces: &'a [Vec<Token<'a>>]) -> String {
@@ -139,6 +162,12 @@ impl<'a> Evaluator<'a, '_, '_> {
             } else {
                 Value::default()
             };
+        }
+        if let [Token::Mark('=' | '!'), Token::Mark('='), ..]
+        | [Token::Name("is"), ..]
+        | [Token::Mark('?'), Token::Text(_), ..] = self.rest
+        {
+            value = Value::default();
         }
         if let [Token::Name("as"), Token::Name(name), rest @ ..] = self.rest {
             self.rest = rest;
@@ -215,8 +244,27 @@ impl<'a> Evaluator<'a, '_, '_> {
                     self.rest = rest;
                     Value { owner: value.name, name, ..value }
                 }
+                [Token::Mark('['), Token::Name(index), Token::Mark(']'), rest @ ..]
+                    if value.name == "argv"
+                        && let Ok(index) = index.parse::<usize>() =>
+                {
+                    self.rest = rest;
+                    self.argv.get(index).map(Value::of).unwrap_or_default()
+                }
                 [Token::Mark('('), rest @ ..] if !value.name.is_empty() => {
                     self.rest = rest;
+                    if let [Token::Name(item), Token::Mark('='), Token::Mark('>'), ..]
+                    | [
+                        Token::Mark('('),
+                        Token::Name(item),
+                        Token::Mark(')'),
+                        Token::Mark('='),
+                        ..,
+                    ] = rest
+                    {
+                        // A callback's parameter stands for all of the list's items at once.
+                        self.variables.insert(item, value.clone());
+                    }
                     let args = self.list(Some(')'));
                     calls::call(self, &value, &args)
                 }

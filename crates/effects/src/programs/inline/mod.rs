@@ -16,6 +16,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     ("python pypy py", |machine, call| interpret(machine, call, Dialect::Python)),
     ("node nodejs deno tsx ts-node", |machine, call| interpret(machine, call, Dialect::JavaScript)),
     ("ruby", |machine, call| interpret(machine, call, Dialect::Ruby)),
+    // Their calls look enough like Ruby's.
+    ("rscript lua", |machine, call| interpret(machine, call, Dialect::Ruby)),
     ("perl", |machine, call| interpret(machine, call, Dialect::Perl)),
     ("php", |machine, call| interpret(machine, call, Dialect::Php)),
 ];
@@ -79,12 +81,17 @@ fn interpret(machine: &mut Machine<'_>, call: &Call<'_>, dialect: Dialect) {
     if dialect == Dialect::JavaScript && args.has("-p --print") {
         code = format!("print({code})");
     }
-    run(machine, dialect, &code);
+    let given = args.operands.iter().skip_while(|arg| *arg == "-").cloned();
+    run_with(machine, dialect, &code, &Vec::from_iter([String::new()].into_iter().chain(given)));
 }
 
 pub(super) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str) {
+    run_with(machine, dialect, code, &[]);
+}
+
+fn run_with(machine: &mut Machine<'_>, dialect: Dialect, code: &str, argv: &[String]) {
     let code = machine.spelled_out(code);
-    evaluate::run(machine, dialect, &code, false);
+    evaluate::run(machine, dialect, &code, argv, false);
     machine.print(UNKNOWN);
 }
 
@@ -95,7 +102,9 @@ fn script(machine: &mut Machine<'_>, dialect: Dialect, path: &str, args: &[Strin
     machine.announce(&Call { name: &super::program_name(path), args });
     if let Some(code) = machine.text_of(path) {
         let is_old = !machine.has_written(path);
-        machine.in_script(path, |machine| evaluate::run(machine, dialect, &code, is_old));
+        let own = vec![path.to_owned(); if dialect == Dialect::JavaScript { 2 } else { 1 }];
+        let argv = [&own, args].concat();
+        machine.in_script(path, |machine| evaluate::run(machine, dialect, &code, &argv, is_old));
     }
     machine.print(UNKNOWN);
 }
