@@ -91,7 +91,8 @@ impl Machine<'_> {
             Listing::Git { cwd, args } => {
                 let is_plain =
                     !machine.remote && is_known(cwd) && args.iter().all(|arg| is_known(arg));
-                let is_current = machine.moved_into(Path::new("")).is_empty();
+                let is_current = machine.state.unstaged.is_none()
+                    && machine.moved_into(Path::new("")).is_empty();
                 (is_plain && is_current)
                     .then(|| machine.world.oracle.git_list(&paths::from_text(cwd), args))?
             }

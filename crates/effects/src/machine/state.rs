@@ -92,6 +92,8 @@ pub(crate) struct State {
     pub unstaged: Option<Unstaged>,
     /// Branches that have been merged or pushed, so that something else has their commits.
     pub reached: Vec<String>,
+    /// A stash has been popped, so its work is only in the work tree.
+    pub stash_popped: bool,
     /// The newest stash is in the work tree too.
     pub stash_applied: bool,
     /// `.gitignore` has been removed, so what is ignored now will not be then.
@@ -151,6 +153,7 @@ impl State {
         self.unstaged = self.unstaged.or(other.unstaged);
         self.reached.retain(|branch| other.reached.contains(branch));
         self.traces |= other.traces;
+        self.stash_popped |= other.stash_popped;
         self.stash_applied &= other.stash_applied;
         self.exit_on_error &= other.exit_on_error;
         self.ignores_gone |= other.ignores_gone;

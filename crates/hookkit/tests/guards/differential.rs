@@ -163,6 +163,8 @@ fn project(random: &mut Rng) -> (Sandbox, Vec<(String, PathBuf)>) {
     FILES.iter().for_each(|file| drop(fs::remove_file(sandbox.project.join(file))));
     write_some(0.7, random);
     sandbox.commit();
+    write_some(0.1, random);
+    sandbox.git(&["stash", "-q"]);
     write_some(0.05, random);
     sandbox.git(&["add", "-A"]);
     write_some([0.1, 0.3][random.usize(..2)], random);

@@ -12,6 +12,10 @@ fn discard(machine: &mut Machine<'_>, paths: &[String], source: Option<&str>, un
         return;
     }
     lose_moved(machine, &pathspecs);
+    let is_wide = pathspecs.is_empty() || pathspecs.iter().any(|spec| machine.is_folder(spec));
+    if is_wide && machine.state.stash_popped && machine.state.kept.is_empty() {
+        report(machine, GitOp::DropStash);
+    }
     // Git is asked about the index as it is now, and earlier steps will have changed that.
     if source.is_some() && !machine.state.added.is_empty() {
         let pathspecs = if paths.is_empty() { &machine.state.added } else { &pathspecs }.clone();

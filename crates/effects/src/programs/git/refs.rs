@@ -14,7 +14,10 @@ pub(super) fn stash(machine: &mut Machine<'_>, args: &[String]) {
         "drop" | "clear" => report(machine, GitOp::DropStash),
         verb @ ("pop" | "apply") => {
             machine.state.kept.clear();
-            machine.if_it_succeeds(|state| state.stash_applied = verb == "apply" && is_newest);
+            machine.if_it_succeeds(|state| {
+                state.stash_applied = verb == "apply" && is_newest;
+                state.stash_popped |= verb == "pop";
+            });
         }
         verb @ ("push" | "save") if !args.has("-p -S --staged --pathspec-from-file") => {
             let paths = if verb == "save" { &[] } else { &args.operands[..] };
