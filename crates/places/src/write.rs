@@ -3,6 +3,9 @@
 use std::fs::{self, DirBuilder, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
 
 /// Makes a folder and its missing parents, open to this user alone.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
@@ -46,7 +49,19 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file().sync_data()?;
-    draft.persist(&target)?;
+    persist(draft, &target)
+}
+
+/// Windows refuses to replace a file for as long as a reader or a virus scanner has it open.
+fn persist(mut draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    let mut tries_left = if cfg!(windows) { 200 } else { 0 };
+    while let Err(refused) = draft.persist(target) {
+        if tries_left == 0 || refused.error.kind() != io::ErrorKind::PermissionDenied {
+            return Err(refused.error);
+        }
+        (draft, tries_left) = (refused.file, tries_left - 1);
+        std::thread::sleep(Duration::from_millis(10));
+    }
     Ok(())
 }
 
