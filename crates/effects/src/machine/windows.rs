@@ -55,6 +55,7 @@ impl Machine<'_> {
             [letter] if letter.is_ascii_alphabetic() => {
                 self.delete(&format!("{}:/", &disk[..1]), true, false)
             }
+            [] => self.write("/dev/diskN", WriteMode::Replace, UNKNOWN),
             _ => self.write(&format!("/dev/disk{disk}"), WriteMode::Replace, UNKNOWN),
         }
     }
