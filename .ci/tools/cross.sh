@@ -20,11 +20,13 @@ wine_prefix() {
   wine wineboot --init
   # Scratch files go on drive Z:, the Unix root, where git.exe can translate their paths.
   for name in TEMP TMP; do wine reg add 'HKCU\Environment' /f /v "$name" /d 'Z:\tmp' >/dev/null; done
+  wine reg add 'HKCU\Environment' /f /v PATH /d 'C:\git' >/dev/null
   wineserver --wait
 }
 once wine wine_prefix
 
 sources=$(dirname "$0")/../wine
-system=$WINEPREFIX/drive_c/windows/system32
+system=$WINEPREFIX/drive_c/windows/system32 git=$WINEPREFIX/drive_c/git
+mkdir -p "$git"
 x86_64-w64-mingw32-gcc -O2 -shared -o "$system/bcryptprimitives.dll" "$sources/prng.c" -ladvapi32
-x86_64-w64-mingw32-gcc -O2 -municode -o "$system/git.exe" "$sources/git.c"
+x86_64-w64-mingw32-gcc -O2 -municode -o "$git/git.exe" "$sources/git.c"

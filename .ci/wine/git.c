@@ -33,7 +33,7 @@ static const wchar_t *file(const wchar_t *suffix) {
 
 static void copy(FILE *from, FILE *to, BOOL add_drive) {
     for (int byte, last = '\n'; (byte = fgetc(from)) != EOF; last = byte) {
-        if (add_drive && byte == '/' && (last == '\n' || last == 0)) fputs("Z:", to);
+        if (add_drive && byte == '/' && (last == '\n' || last == 0 || last == ' ')) fputs("Z:", to);
         fputc(byte, to);
     }
     fclose(from);
@@ -60,7 +60,7 @@ int wmain(int count, wchar_t **args, wchar_t **env) {
         word(args[i]);
         reads_input |= wcsstr(args[i], L"--stdin") || wcsstr(args[i], L"--batch") ||
                        !wcscmp(args[i], L"stripspace");
-        prints_paths |= !wcscmp(args[i], L"rev-parse");
+        prints_paths |= !wcscmp(args[i], L"rev-parse") || !wcscmp(args[i], L"worktree");
     }
     fputs("\necho $? >\"$0.part\"; /bin/mv \"$0.part\" \"$0.code\"\n", script);
     fclose(script);
