@@ -1,4 +1,4 @@
-"""The guards through the real Claude Code. Each destructive command acts on the test's own files."""
+"""The guards through the real Claude Code. Destructive commands act on the test's own files."""
 
 import pytest
 
