@@ -8,6 +8,7 @@ pub(super) struct Script {
     pub unparsed: Vec<String>,
 }
 
+#[derive(Debug)]
 pub(super) enum Node {
     Command(Command),
     Sequence(Vec<Node>),
@@ -44,13 +45,14 @@ pub(super) enum Node {
     Arithmetic(Word),
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Command {
     /// Assignments, then the name and the arguments.
     pub words: Vec<Word>,
     pub source: Rc<str>,
 }
 
+#[derive(Debug)]
 pub(super) struct Redirect {
     /// Whether it applies to stdin or stdout, and not only to some other descriptor.
     pub standard: bool,
@@ -58,7 +60,7 @@ pub(super) struct Redirect {
     pub word: Word,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RedirectKind {
     Read,
     /// A here-document or here-string.
@@ -69,9 +71,10 @@ pub(super) enum RedirectKind {
     Duplicate,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Word(pub Vec<Part>);
 
+#[derive(Debug)]
 pub(super) enum Part {
     Text {
         text: String,
@@ -94,7 +97,7 @@ pub(super) enum Part {
 }
 
 /// `${prefix name [index] operator operand}`
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Parameter {
     pub prefix: Option<char>,
     pub name: String,

@@ -2,6 +2,8 @@
 //!
 //! Lists of options are written as one string: `"-r -R --recursive"`.
 
+use super::is_listed;
+
 #[derive(Debug, Default)]
 pub(crate) struct Args {
     options: Vec<(String, Option<String>)>,
@@ -22,7 +24,7 @@ impl Args {
     }
 
     fn sort(mut args: &[String], valued: &str, stop_at_operand: bool) -> Self {
-        let takes_value = |name: &str| valued.split(' ').any(|known| known == name);
+        let takes_value = |name: &str| is_listed(valued, name);
         let mut sorted = Self::default();
         while let Some(arg) = args.split_off_first() {
             if arg == "--" {
@@ -81,7 +83,7 @@ impl Args {
         &'a self,
         names: &'a str,
     ) -> impl Iterator<Item = &'a (String, Option<String>)> {
-        self.options.iter().filter(|(given, _)| names.split(' ').any(|name| name == given))
+        self.options.iter().filter(|(given, _)| is_listed(names, given))
     }
 
     pub fn values<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a str> {

@@ -110,7 +110,7 @@ impl Machine<'_> {
             return self.print(&credential);
         }
         let mut programs = TABLES.iter().copied().flatten();
-        let known = programs.find(|(names, _)| names.split(' ').any(|known| known == name));
+        let known = programs.find(|(names, _)| is_listed(names, &name));
         self.nested(|machine| match known {
             _ if wrapper::unwrap(machine, &call) => {}
             Some((_, program)) => program(machine, &call),
@@ -134,6 +134,12 @@ impl Machine<'_> {
         self.spend(call.args.len(), 0);
         self.emit(Action::Run { program: call.name.to_owned(), args, input: starred(&input) });
     }
+}
+
+/// Whether `name` is among those in `list`, which are separated by spaces.
+pub(crate) fn is_listed(list: &str, name: &str) -> bool {
+    // The first test is by far the quicker, and settles most rows of a table.
+    list.contains(name) && list.split(' ').any(|entry| entry == name)
 }
 
 /// `/usr/bin/Python3.12.exe` is `python`, `mkfs.ext4` is `mkfs`, and `rimraf@5` is `rimraf`.

@@ -1,6 +1,6 @@
 //! Programs that run another, named in their arguments.
 
-use super::{Args, Call, Program, shell};
+use super::{Args, Call, Program, is_listed, shell};
 use crate::Language;
 use crate::machine::{Machine, UNKNOWN};
 
@@ -49,15 +49,14 @@ const WRAPPERS: &[(&str, &str, &str, usize)] = &[
 
 /// Runs the command inside `call`, if that is a wrapper.
 pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
-    let listed = |list: &str, name: &str| list.split(' ').any(|entry| entry == name);
-    let Some(&(_, verbs, valued, own)) = WRAPPERS.iter().find(|row| listed(row.0, call.name))
+    let Some(&(_, verbs, valued, own)) = WRAPPERS.iter().find(|row| is_listed(row.0, call.name))
     else {
         return false;
     };
     let mut args = Args::leading(call.args, valued);
     let folder = args.value("-C -D --chdir --dir --directory --cd").map(str::to_owned);
     if !verbs.is_empty() {
-        if !args.shift().is_some_and(|verb| listed(verbs, &verb)) {
+        if !args.shift().is_some_and(|verb| is_listed(verbs, &verb)) {
             return false;
         }
         args = Args::leading(&args.operands, valued);
@@ -124,7 +123,7 @@ fn each_code(machine: &mut Machine<'_>, call: &Call<'_>) {
 fn tmux(machine: &mut Machine<'_>, call: &Call<'_>) {
     let mut args = Args::leading(call.args, "-L -S -f");
     let starts = "new new-session new-window neww split-window splitw send send-keys run-shell";
-    if args.shift().is_some_and(|verb| starts.split(' ').any(|known| known == verb)) {
+    if args.shift().is_some_and(|verb| is_listed(starts, &verb)) {
         let mut words = Args::leading(&args.operands, "-s -t -n -c -x -y -e").operands;
         words.retain(|word| word != "Enter" && word != "C-m");
         machine

@@ -2,10 +2,12 @@
 //!
 //! The grammar is made for highlighting, and is loose where a guard must be exact. So it supplies
 //! the structure, while `heredoc` sets here-documents aside beforehand, `statements` restores the
-//! shell's precedence, and `words` reads quoting and expansions from the source text.
+//! shell's precedence, and `words` reads quoting and expansions from the source text. `plain`
+//! stands in for the grammar where there is next to no structure.
 
 mod compound;
 mod heredoc;
+mod plain;
 mod statements;
 mod words;
 
@@ -31,6 +33,13 @@ struct Progress {
 }
 
 const MAX_WORK: usize = 10_000;
+const TOO_HARD: &str = "it is too hard to parse";
+
+/// Where a script's commands start and end.
+enum Structure<'a> {
+    Plain(Vec<plain::Piece>),
+    Tree(Syntax<'a>),
+}
 
 /// One piece of source text being lowered.
 struct Lowering<'a> {
@@ -53,28 +62,53 @@ fn parse_piece(code: &str, progress: &mut Progress) -> Result<Node> {
     let mut not_heredocs = Vec::new();
     loop {
         let (source, heredocs) = heredoc::lift(code, &not_heredocs);
-        let tree = tree(&source, progress)?;
-        let (root, earlier) = (tree.root_node(), progress.unparsed.len());
-        let broken = children(root).into_iter().filter(Syntax::has_error);
-        let broken: Vec<_> = if root.is_error() { vec![root] } else { broken.collect() };
-        progress.unparsed.extend(lines_of(&source, &broken));
-
-        let heredocs = heredocs.into_iter().map(Some).collect();
-        let substitutions = if source.contains('(') { substitutions(root) } else { HashMap::new() };
-        let mut lowering = Lowering { source: &source, substitutions, heredocs, progress };
-        let body = lowering.statements(vec![root])?;
-        match lowering.heredocs.into_iter().flatten().next() {
-            Some(unreached) => not_heredocs.push(unreached.operator),
-            None => return Ok(body),
+        if source.len() > limits::CODE_BYTES {
+            return Err("it is too long");
+        }
+        let earlier = progress.unparsed.len();
+        let parsed;
+        let structure = match plain::pieces(&source) {
+            Some(pieces) => Structure::Plain(pieces),
+            None => {
+                parsed = tree(&source, progress)?;
+                Structure::Tree(parsed.root_node())
+            }
+        };
+        match lower(&source, structure, heredocs, progress)? {
+            (body, None) => return Ok(body),
+            (_, Some(unreached)) => not_heredocs.push(unreached),
         }
         progress.unparsed.truncate(earlier);
+        progress.work += 1 + source.len() / 1000;
+        if progress.work > MAX_WORK {
+            return Err(TOO_HARD);
+        }
     }
 }
 
+/// Also returns the operator of the first here-document that no redirect reached.
+fn lower<'a>(
+    source: &'a str,
+    structure: Structure<'a>,
+    heredocs: Vec<Heredoc<'a>>,
+    progress: &'a mut Progress,
+) -> Result<(Node, Option<usize>)> {
+    let heredocs = heredocs.into_iter().map(Some).collect();
+    let mut lowering = Lowering { source, substitutions: HashMap::new(), heredocs, progress };
+    let body = match structure {
+        Structure::Plain(pieces) => lowering.plain(pieces)?,
+        Structure::Tree(root) => {
+            let broken = children(root).into_iter().filter(Syntax::has_error);
+            let broken: Vec<_> = if root.is_error() { vec![root] } else { broken.collect() };
+            lowering.progress.unparsed.extend(lines_of(source, &broken));
+            lowering.substitutions = substitutions(root);
+            lowering.statements(vec![root])?
+        }
+    };
+    Ok((body, lowering.heredocs.into_iter().flatten().next().map(|heredoc| heredoc.operator)))
+}
+
 fn tree(source: &str, progress: &mut Progress) -> Result<Tree> {
-    if source.len() > limits::CODE_BYTES {
-        return Err("it is too long");
-    }
     progress.work += 1 + source.len() / 1000;
     let mut count = |_: &_| {
         progress.work += 1;
@@ -87,7 +121,7 @@ fn tree(source: &str, progress: &mut Progress) -> Result<Tree> {
     let mut read = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
     let options = ParseOptions::new().progress_callback(&mut count);
     let tree = parser.parse_with_options(&mut read, None, Some(options));
-    tree.filter(|_| progress.work <= MAX_WORK).ok_or("it is too hard to parse")
+    tree.filter(|_| progress.work <= MAX_WORK).ok_or(TOO_HARD)
 }
 
 /// The whole lines that `nodes` are on, each once. An error's node may be only a statement's end.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::heredoc::MARK;
+use super::plain::Piece;
 use super::{Lowering, Result, Syntax, children};
 use crate::bash::ast::{Command, Node, Redirect, RedirectKind, Word};
 
@@ -40,6 +41,16 @@ impl Items {
         self.done.push(Item { joint, node, redirects: Vec::new(), span, background: false });
     }
 
+    fn join(&mut self, operator: &str) {
+        match operator {
+            "&&" => self.joint = Joint::And,
+            "||" => self.joint = Joint::Or,
+            "|" | "|&" => self.joint = Joint::Pipe,
+            "&" => self.current(0).background = true,
+            _ => {}
+        }
+    }
+
     /// The command being read, which is an empty one if none has been started.
     fn current(&mut self, at: usize) -> &mut Item {
         if self.done.is_empty() {
@@ -57,10 +68,7 @@ impl<'a> Lowering<'a> {
         while let Some(node) = pending.pop() {
             let span = node.byte_range();
             match node.kind() {
-                "&&" => items.joint = Joint::And,
-                "||" => items.joint = Joint::Or,
-                "|" | "|&" => items.joint = Joint::Pipe,
-                "&" => items.current(span.start).background = true,
+                operator @ ("&&" | "||" | "|" | "|&" | "&") => items.join(operator),
                 "program" | "list" | "pipeline" | "do_group" | "ERROR" => {
                     pending.extend(children(node).into_iter().rev());
                 }
@@ -70,7 +78,7 @@ impl<'a> Lowering<'a> {
                     }
                     pending.extend(children(node).into_iter().rev());
                 }
-                "file_redirect" | "herestring_redirect" => self.redirect(node, &mut items)?,
+                "file_redirect" | "herestring_redirect" => self.redirect(span, &mut items)?,
                 "heredoc_redirect" => self.progress.unparsed.push(self.source[span].to_owned()),
                 "command" | "declaration_command" | "unset_command" => {
                     self.command(node, &mut items)?
@@ -90,13 +98,28 @@ impl<'a> Lowering<'a> {
         Ok(self.assemble(items.done))
     }
 
+    pub(super) fn plain(&mut self, pieces: Vec<Piece>) -> Result<Node> {
+        let mut items = Items::default();
+        for piece in pieces {
+            match piece {
+                Piece::Words(span) => {
+                    items.push(Node::Command(Command::default()), span.clone());
+                    self.add_words(span, &mut items)?;
+                }
+                Piece::Redirect(span) => self.redirect(span, &mut items)?,
+                Piece::Operator(operator) => items.join(operator),
+            }
+        }
+        Ok(self.assemble(items.done))
+    }
+
     fn command(&mut self, node: Syntax<'a>, items: &mut Items) -> Result<()> {
         let mut from = node.start_byte();
         items.push(Node::Command(Command::default()), from..from);
         for child in children(node) {
             if child.kind().ends_with("_redirect") {
                 self.add_words(from..child.start_byte(), items)?;
-                self.redirect(child, items)?;
+                self.redirect(child.byte_range(), items)?;
             } else if child.kind() == "subshell" {
                 // Anywhere but after `time`, brackets are an extended glob such as `!(keep)`.
                 if !self.source[from..].starts_with("time") {
@@ -118,8 +141,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn redirect(&mut self, node: Syntax<'a>, items: &mut Items) -> Result<()> {
-        let span = node.byte_range();
+    fn redirect(&mut self, span: Range<usize>, items: &mut Items) -> Result<()> {
         let text = &self.source[span.clone()];
         let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let descriptor = &text[..text.len() - rest.len()];

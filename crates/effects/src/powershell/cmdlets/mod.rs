@@ -43,7 +43,7 @@ impl Shell<'_, '_> {
             .map_or(name, |qualified| qualified.rsplit('\\').next().unwrap_or(qualified));
         let mut rows = TABLES.iter().copied().flatten();
         let Some(&(names, [positional, named, switches], run)) =
-            rows.find(|row| row.0.split(' ').any(|known| known == name))
+            rows.find(|row| crate::programs::is_listed(row.0, name))
         else {
             return self.other_cmdlet(name, arguments, input);
         };

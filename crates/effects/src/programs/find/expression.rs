@@ -7,6 +7,7 @@ use std::rc::Rc;
 use walkdir::FileType;
 
 use crate::machine::{Status, Visit, Walk, starred};
+use crate::programs::is_listed;
 use crate::programs::unescape;
 use crate::{Search, Syntax, Wildcard, limits};
 
@@ -143,7 +144,7 @@ impl Expression {
                 *args = args.get(length + 1..).unwrap_or_default();
                 Term::All(vec![self.step(Step::Run(argv)), Term::Fixed(Status::Either)])
             }
-            _ if word.starts_with("-newer") || OPEN_TESTS.split(' ').any(|test| test == word) => {
+            _ if word.starts_with("-newer") || is_listed(OPEN_TESTS, word) => {
                 value();
                 Term::Fixed(Status::Either)
             }

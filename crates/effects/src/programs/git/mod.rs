@@ -4,7 +4,7 @@ mod discard;
 mod refs;
 
 use super::copy::Transfer;
-use super::{Args, Call, Program, filter, print, shell};
+use super::{Args, Call, Program, filter, is_listed, print, shell};
 use crate::machine::{Listing, Machine, Origin, UNKNOWN, is_known, starred};
 use crate::{Action, GitOp, Kept, Language, Scan, paths};
 
@@ -72,7 +72,7 @@ fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Opt
             return machine.print(UNKNOWN);
         }
         "show" | "log" | "blame" | "cat-file" => show,
-        _ if HARMLESS.split(' ').any(|harmless| harmless == name) => return machine.print(UNKNOWN),
+        _ if is_listed(HARMLESS, name) => return machine.print(UNKNOWN),
         _ => return expand_alias(machine, name, args, alias),
     };
     run(machine, args);
