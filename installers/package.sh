@@ -24,7 +24,10 @@ cd "$root"
 # A hook starts on every tool call, and loading libraries would take most of its time.
 suffix='' flags=''
 case $target in
-  *-linux-*) system=linux flags='-Ctarget-feature=+crt-static -Crelocation-model=static' ;;
+  *-linux-*)
+    system=linux
+    flags='-Ctarget-feature=+crt-static -Crelocation-model=static -Clink-arg=-Tinstallers/static.ld'
+    ;;
   *-apple-darwin) system=macos ;;
   *-windows-*) system=windows suffix=.exe flags=-Ctarget-feature=+crt-static ;;
   *) echo "error: there is no archive for $target" >&2 && exit 1 ;;
