@@ -96,3 +96,21 @@ fn long_flat_code_is_followed() {
         assert!(reaches_the_end(&code), "{code:.60}");
     }
 }
+
+#[test]
+fn no_text_causes_a_panic() {
+    let pieces: Vec<_> = "rm mv cp cd git find xargs sed awk grep printf read eval python node perl \
+        -c -e -rf -exec -name -l for in do done if then fi case esac a a= f' $a ${ ${a% $( $(( <( << EOF \
+        ( ) { } [ ] [[ ' \" ` $' \\ % ! | & && ; ;; , . .. = > < * ? a/ ~ # é \u{100001} \u{fdd0} 1 \n \r"
+        .split(' ')
+        .collect();
+    let folder = tempfile::tempdir().expect("there is a temp folder");
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..3_000 {
+        let length = random.usize(1..12);
+        let mut piece = |_| [pieces[random.usize(..pieces.len())], ["", " "][random.usize(..2)]];
+        let code = (0..length).flat_map(&mut piece).collect::<String>();
+        let result = std::panic::catch_unwind(|| effects(folder.path(), Bash, &code).len());
+        assert!(result.is_ok(), "{code:?}");
+    }
+}

@@ -112,7 +112,11 @@ impl Machine<'_> {
     }
 
     fn glob_or_text(&mut self, field: Field) -> String {
-        if !field.iter().any(|(text, quoted)| !quoted && text.contains(['*', '?', '[', '\\'])) {
+        // No file is named like `--include=*.js`.
+        let is_option = field.first().is_some_and(|(text, _)| text.starts_with('-'));
+        if is_option
+            || !field.iter().any(|(text, quoted)| !quoted && text.contains(['*', '?', '[', '\\']))
+        {
             return text(field);
         }
         self.glob(&pattern(&field))

@@ -52,6 +52,14 @@ impl Machine<'_> {
         Some(items)
     }
 
+    /// The one text that `arg` stands for, as for a pattern that should have been quoted.
+    pub fn only_item(&mut self, arg: &str) -> String {
+        match self.items(arg) {
+            Some(mut one) if one.len() == 1 => one.remove(0),
+            _ => arg.to_owned(),
+        }
+    }
+
     fn resolve(&mut self, arg: &str, follow: bool, guess: bool) -> Vec<Target> {
         let Some(items) = self.items(arg) else { return vec![self.unknown(arg)] };
         let mut targets = Vec::new();

@@ -65,10 +65,7 @@ impl Machine<'_> {
 
     /// The working folder after a successful `cd path`.
     pub fn folder(&mut self, path: &str) -> String {
-        let path = match self.items(path) {
-            Some(mut one) if one.len() == 1 => one.remove(0),
-            _ => path.to_owned(),
-        };
+        let path = self.only_item(path);
         let whole = self.absolute(&path);
         let is_plain = is_known(&whole) && paths::is_rooted(&whole);
         if is_plain { paths::to_text(&paths::lexical(&paths::from_text(&whole))) } else { whole }

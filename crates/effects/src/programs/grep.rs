@@ -29,7 +29,7 @@ fn grep(machine: &mut Machine<'_>, call: &Call<'_>) {
     );
     let mut patterns: Vec<String> = args.values("-e --regexp").map(str::to_owned).collect();
     if patterns.is_empty() && !args.has_exactly("-f --file --files") {
-        patterns.extend(args.shift());
+        patterns.extend(args.shift().map(|pattern| machine.only_item(&pattern)));
     }
     let search = Search {
         syntax: match call.name {

@@ -17,7 +17,13 @@ fn find(machine: &mut Machine<'_>, call: &Call<'_>) {
     let (options, args) = call.args.split_at(options.count());
     let is_root = |arg: &&String| !arg.starts_with('-') && !matches!(arg.as_str(), "(" | "!");
     let (roots, terms) = args.split_at(args.iter().take_while(is_root).count());
-    let Some(mut expression) = Expression::parse(terms) else {
+    let mut terms = terms.to_vec();
+    for at in 1..terms.len() {
+        if terms[at - 1].ends_with("name") || terms[at - 1].ends_with("path") {
+            terms[at] = machine.only_item(&terms[at]);
+        }
+    }
+    let Some(mut expression) = Expression::parse(&terms) else {
         return machine.give_up("a find expression is nested too deeply");
     };
     expression.follows_links |= options.iter().any(|option| option == "-L");
