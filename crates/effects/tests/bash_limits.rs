@@ -114,3 +114,11 @@ fn no_text_causes_a_panic() {
         assert!(result.is_ok(), "{code:?}");
     }
 }
+
+#[test]
+fn a_brace_before_a_wide_character_does_not_crash_the_grammar() {
+    for word in ["{\u{10fffd}", "{12\u{e0100}}", "{1..\u{10fffd}}", "{1..$a}", "{$a,b}", "{中,文}"]
+    {
+        assert!(reaches_the_end(&format!("(echo {word}); sh -c \"(echo {word})\"")), "{word}");
+    }
+}

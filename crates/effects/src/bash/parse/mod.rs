@@ -11,6 +11,7 @@ mod plain;
 mod statements;
 mod words;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
@@ -118,10 +119,24 @@ fn tree(source: &str, progress: &mut Progress) -> Result<Tree> {
     parser
         .set_language(&tree_sitter_bash::LANGUAGE.into())
         .map_err(|_| "the grammar is missing")?;
-    let mut read = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
+    let bytes = without_wide_ranges(source);
+    let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
     let options = ParseOptions::new().progress_callback(&mut count);
     let tree = parser.parse_with_options(&mut read, None, Some(options));
     tree.filter(|_| progress.work <= MAX_WORK).ok_or(TOO_HARD)
+}
+
+/// Looking for `{1..3}`, the grammar's scanner hands any character to C's `isdigit`, which reads out
+/// of bounds for one past ASCII. So a brace that would lead it to one is hidden from it.
+fn without_wide_ranges(source: &str) -> Cow<'_, [u8]> {
+    let mut bytes = Cow::from(source.as_bytes());
+    for brace in memchr::memchr_iter(b'{', source.as_bytes()) {
+        let next = source[brace + 1..].chars().find(|&c| !c.is_ascii_digit() && c != '.');
+        if next.is_some_and(|next| !next.is_ascii()) {
+            bytes.to_mut()[brace] = b'_';
+        }
+    }
+    bytes
 }
 
 /// The whole lines that `nodes` are on, each once. An error's node may be only a statement's end.
