@@ -112,6 +112,9 @@ impl Machine<'_> {
             Some(made) if inside.len() == 1 || from.path.symlink_metadata().is_err() => {
                 made.clone()
             }
+            None if let Ok(destination) = from.path.read_link() => {
+                Made::Link(to.path.parent().unwrap_or(&to.path).join(destination))
+            }
             _ => Made::Moved(from.clone()),
         };
         self.emit(Action::Move { from: from.clone(), to: to.clone() });
