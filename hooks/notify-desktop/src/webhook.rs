@@ -19,7 +19,6 @@ pub(crate) fn post(
         .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
     let uri = uri.ok_or_else(|| anyhow!("`webhook` is not an http or https URL"))?;
     let is_ntfy = uri.host().is_some_and(|host| host.contains("ntfy"));
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let request = ureq::post(uri)
         .config()
         .timeout_global(Some(Duration::from_secs(8)))

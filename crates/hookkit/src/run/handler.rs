@@ -181,7 +181,6 @@ fn post<'h>(
     body: &str,
     timeout: Duration,
 ) -> anyhow::Result<Ran> {
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let request = ureq::post(url).config().timeout_global(Some(timeout)).max_redirects(0).build();
     let request = headers
         .fold(request.content_type("application/json"), |request, (name, value)| {
