@@ -4,7 +4,7 @@
 mod common;
 
 use common::{effects, gives_up};
-use hookkit_effects::{Action, Language::Bash};
+use hookkit_effects::{Action, Certainty, Language::Bash, limits};
 
 /// Whether the analysis gets as far as a delete that follows `code`.
 fn reaches_the_end(code: &str) -> bool {
@@ -120,5 +120,22 @@ fn a_brace_before_a_wide_character_does_not_crash_the_grammar() {
     for word in ["{\u{10fffd}", "{12\u{e0100}}", "{1..\u{10fffd}}", "{1..$a}", "{$a,b}", "{中,文}"]
     {
         assert!(reaches_the_end(&format!("(echo {word}); sh -c \"(echo {word})\"")), "{word}");
+    }
+}
+
+#[test]
+fn a_list_that_is_too_long_keeps_its_place() {
+    let folder = tempfile::tempdir().expect("there is a temp folder");
+    for number in 0..500 {
+        std::fs::write(folder.path().join(number.to_string()), "").expect("it can be written");
+    }
+    let exhaust = format!("rm {}", "none* ".repeat(limits::ENTRIES / 500));
+    for delete in ["find elsewhere -type f -delete", "rm elsewhere/*"] {
+        let all = effects(folder.path(), Bash, &format!("{exhaust}; {delete}"));
+        let Some(Action::Delete { target, .. }) = all.last().map(|last| &last.action) else {
+            panic!("{delete} deletes nothing");
+        };
+        assert_eq!(target.certainty, Certainty::Unknown, "{delete}");
+        assert!(target.path.ends_with("elsewhere/*"), "{delete}: {target:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Listing, Machine, Origin, is_hole, is_known, starred};
+use super::{Listing, Machine, Origin, UNKNOWN, is_hole, is_known, starred};
 use crate::{Certainty, Search, Target, Wildcard, paths};
 
 /// No system has longer paths.
@@ -61,7 +61,7 @@ impl Machine<'_> {
     }
 
     fn resolve(&mut self, arg: &str, follow: bool, guess: bool) -> Vec<Target> {
-        let Some(items) = self.items(arg) else { return vec![self.unknown(arg)] };
+        let Some(items) = self.items(arg) else { return self.unlisted(arg) };
         let mut targets = Vec::new();
         for item in items.iter().filter(|item| !item.is_empty() && item.len() <= LONGEST) {
             let path = self.absolute(item);
@@ -81,6 +81,23 @@ impl Machine<'_> {
             }
         }
         targets
+    }
+
+    /// Of a list that is too long to look up, it is still known where it was to be looked for.
+    fn unlisted(&mut self, arg: &str) -> Vec<Target> {
+        let first = arg.chars().next().and_then(|first| self.hole_at(first));
+        let Some(Origin::Listing(listing)) = first.map(|hole| hole.origin.clone()) else {
+            return vec![self.unknown(arg)];
+        };
+        let (cwd, place) = match &*listing {
+            Listing::Tree { cwd, root, .. } => (cwd, format!("{root}/{UNKNOWN}")),
+            Listing::Glob { cwd, pattern, .. } => (cwd, pattern.clone()),
+            _ => return vec![self.unknown(arg)],
+        };
+        self.in_folder(cwd.clone(), |machine| {
+            let places = machine.items(&place).unwrap_or_else(|| vec![place]);
+            places.iter().map(|place| machine.unknown(place)).collect()
+        })
     }
 
     /// A hole may be empty, and inside a known folder it may be any name there.

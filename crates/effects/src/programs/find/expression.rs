@@ -76,6 +76,18 @@ impl Expression {
         self.max_depth.is_none() && self.min_depth <= 1 && self.terms.iter().all(is_open)
     }
 
+    /// Whether its one step has no test before it, and so is applied to the root itself.
+    pub fn starts_with_root(&self) -> bool {
+        fn first(term: &Term) -> Option<&Term> {
+            match term {
+                Term::All(terms) | Term::Any(terms) => first(terms.first()?),
+                other => Some(other),
+            }
+        }
+        let is_step = matches!(self.terms.first().and_then(first), Some(Term::Step(_)));
+        is_step && self.steps.len() == 1 && self.min_depth == 0
+    }
+
     fn any(&mut self, args: &mut &[String], depth: usize) -> Option<Term> {
         let (mut any, mut all) = (Vec::new(), Vec::new());
         while let Some(word) = args.split_off_first().filter(|word| *word != ")") {

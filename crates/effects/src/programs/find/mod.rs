@@ -4,7 +4,7 @@ mod expression;
 
 use std::rc::Rc;
 
-use super::{Args, Call, Program, xargs};
+use super::{Args, Call, Program, program_name, xargs};
 use crate::Wildcard;
 use crate::machine::{Machine, UNKNOWN};
 use expression::{Expression, Query, Step};
@@ -47,10 +47,18 @@ fn run(machine: &mut Machine<'_>, roots: Vec<String>, expression: Expression) {
                     machine.print(if format.contains('%') { UNKNOWN } else { "" });
                 }
                 Step::Describe => machine.print(UNKNOWN),
+                Step::Run(argv) if expression.starts_with_root() && removes_trees(argv) => {
+                    xargs::run_with(machine, argv, "{}", root);
+                }
                 Step::Run(argv) => xargs::run_with(machine, argv, "{}", &found),
             }
         }
     }
+}
+
+fn removes_trees(argv: &[String]) -> bool {
+    let rm = argv.iter().position(|word| program_name(word) == "rm");
+    rm.is_some_and(|at| Args::parse(&argv[at + 1..], "").has("-r -R --recursive"))
 }
 
 /// Its arguments are put as `find` would have them. Ignored files are not left out.
