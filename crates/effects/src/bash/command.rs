@@ -79,6 +79,10 @@ impl Machine<'_> {
         for end in self.alternatives.iter_mut().chain([&mut self.state]) {
             locals.iter().for_each(|name| end.restore(name, &outer));
             end.args.clone_from(&outer.args);
+            // Functions are shared by all paths, and this one may not have passed the definition.
+            if self.forks > 0 && end.status == Status::Success {
+                end.status = Status::Either;
+            }
             end.flow = if end.flow == Flow::Exit { Flow::Exit } else { Flow::Next };
         }
     }

@@ -49,7 +49,7 @@ pub(crate) struct Machine<'a> {
     /// Paths that a glob or listing has turned up.
     matched: HashSet<String>,
     /// A step has deleted or moved something, or has had git do so.
-    has_removed: bool,
+    pub has_removed: bool,
     spent: Spent,
 }
 

@@ -190,8 +190,12 @@ fn tee(machine: &mut Machine<'_>, call: &Call<'_>) {
 }
 
 fn mkdir(machine: &mut Machine<'_>, call: &Call<'_>) {
-    Args::parse(call.args, "-m --mode").operands.iter().for_each(|path| machine.make_folder(path));
-    machine.state.status = Status::Success;
+    let args = Args::parse(call.args, "-m --mode");
+    let may_fail =
+        !args.has("-p --parents") && args.operands.iter().any(|path| machine.exists(path));
+    args.operands.iter().for_each(|path| machine.make_folder(path));
+    machine.state.status =
+        if may_fail && !machine.has_removed { Status::Either } else { Status::Success };
 }
 
 fn touch(machine: &mut Machine<'_>, _: &Call<'_>) {

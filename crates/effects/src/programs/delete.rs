@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::copy::Transfer;
 use super::{Args, Call, Program};
-use crate::machine::{Machine, Status, UNKNOWN};
+use crate::machine::{Machine, Status, UNKNOWN, is_known};
 use crate::{WriteMode, paths};
 
 pub(super) const PROGRAMS: &[Program] = &[
@@ -34,7 +34,9 @@ fn rm(machine: &mut Machine<'_>, call: &Call<'_>) {
         let as_folder = recursive || unclear && index > 0 && machine.is_folder(path);
         machine.delete(path, as_folder, forced);
     }
-    machine.state.status = if forced { Status::Success } else { Status::Either };
+    let is_refused =
+        !recursive && args.operands.iter().any(|path| !is_known(path) || machine.is_folder(path));
+    machine.state.status = if forced && !is_refused { Status::Success } else { Status::Either };
 }
 
 /// It expands patterns itself.
