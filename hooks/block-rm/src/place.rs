@@ -143,6 +143,12 @@ impl Place {
             ["windows", "temp", _, ..] => Self::Cache,
             [top, ..] if WINDOWS_FOLDERS.contains(&top) => Self::System,
             ["users"] | ["users", _] => Self::System,
+            // Windows disks are spelled `/dev/disk1`, or `/dev/diskN`, even where `C:\dev` exists.
+            ["dev", disk]
+                if matches!(disk.trim_end_matches(char::is_numeric), "disk" | "diskn") =>
+            {
+                Self::Root("a disk")
+            }
             _ if on_drive && top.exists() => Self::Outside,
             ["dev", disk, ..] if DISKS.iter().any(|kind| disk.starts_with(kind)) => {
                 Self::Root("a disk")
