@@ -3,7 +3,6 @@
 
 use std::env;
 
-#[expect(clippy::print_stdout, reason = "this is how a build script speaks to cargo")]
 fn main() {
     let is = |name, value| env::var(name).is_ok_and(|found| found.split(',').any(|it| it == value));
     println!("cargo::rerun-if-changed=build.rs");
