@@ -1,6 +1,6 @@
 //! Recognises secrets by name and shape, and masks them in text bound for a log or a reason.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use regex_lite::{Captures, Regex};
 
@@ -49,42 +49,68 @@ pub fn is_secret_name(name: &str) -> bool {
     }
 }
 
-/// In each of these, what follows the first group is a secret.
-const SHAPES: &[&str] = &[
-    r"(://[^/\s:@]*:)[^/\s]+(@)",
-    r#"(?i)(\b(?:bearer|basic|authorization: *token) +)[^\s"'$]{6,}"#,
-    r"(\b(?:mysql|mariadb|mysqladmin|mysqldump)\b[^|;&]*? -p)\S+",
-    r"(\b(?:sshpass|redis-cli|mongosh|mongo|login)\b[^|;&]*? -[pa] +)\S+",
-    r"((?:^| )(?:-u|--user)[ =][^\s:]*:)\S+",
-    r"(\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|npm_|hf_|AKIA|AIza|eyJ))[\w.-]{16,}",
-    r"(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]+",
+/// A pattern that is compiled only once some text needs it.
+struct Pattern(&'static str, OnceLock<Regex>);
+
+impl Pattern {
+    const fn new(source: &'static str) -> Self {
+        Self(source, OnceLock::new())
+    }
+
+    #[expect(clippy::unwrap_used, reason = "the patterns are fixed, and the tests compile them")]
+    fn regex(&self) -> &Regex {
+        self.1.get_or_init(|| Regex::new(self.0).unwrap())
+    }
+}
+
+/// In each pattern, what follows the first group is a secret. Before it come its clues, in lower
+/// case: a text with none of them cannot match.
+static SHAPES: [(&str, Pattern); 7] = [
+    ("://", Pattern::new(r"(://[^/\s:@]*:)[^/\s]+(@)")),
+    (
+        "bearer|basic|authorization",
+        Pattern::new(r#"(?i)(\b(?:bearer|basic|authorization: *token) +)[^\s"'$]{6,}"#),
+    ),
+    ("mysql|mariadb", Pattern::new(r"(\b(?:mysql|mariadb|mysqladmin|mysqldump)\b[^|;&]*? -p)\S+")),
+    (
+        "sshpass|redis|mongo|login",
+        Pattern::new(r"(\b(?:sshpass|redis-cli|mongosh|mongo|login)\b[^|;&]*? -[pa] +)\S+"),
+    ),
+    ("-u |-u=|--user", Pattern::new(r"((?:^| )(?:-u|--user)[ =][^\s:]*:)\S+")),
+    (
+        "sk-|_|glpat-|xox|akia|aiza|eyj",
+        Pattern::new(
+            r"(\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|npm_|hf_|AKIA|AIza|eyJ))[\w.-]{16,}",
+        ),
+    ),
+    ("private key", Pattern::new(r"(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]+")),
 ];
 
 /// A name followed by a value: `NAME=value`, `name: value` or `--name value`.
-const NAMED: &str =
-    r#"(?:(--[\w-]+) +|([\w.-]+)["']? *[=:] *)("[^"]*"|'[^']*'|[^\s"'&;-][^\s"'&;]*)?"#;
-
-#[expect(clippy::unwrap_used, reason = "the patterns are fixed, and the tests compile them")]
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).unwrap()
-}
+static NAMED: Pattern = Pattern::new(
+    r#"(?:(--[\w-]+) +|([\w.-]+)["']? *[=:] *)("[^"]*"|'[^']*'|[^\s"'&;-][^\s"'&;]*)?"#,
+);
 
 /// Replaces what looks like a secret, and the value of any secret variable of this process.
 pub fn mask(text: &str) -> String {
-    static COMPILED: LazyLock<(Vec<Regex>, Regex)> =
-        LazyLock::new(|| (SHAPES.iter().copied().map(compile).collect(), compile(NAMED)));
-    let (shapes, named) = &*COMPILED;
     let mut text = text.to_owned();
     for (name, value) in std::env::vars_os() {
-        if value.len() >= 8 && is_secret_name(&name.to_string_lossy()) {
-            text = text.replace(&*value.to_string_lossy(), MASK);
+        let value = value.to_string_lossy();
+        if value.len() >= 8 && text.contains(&*value) && is_secret_name(&name.to_string_lossy()) {
+            text = text.replace(&*value, MASK);
         }
     }
-    for shape in shapes {
-        text = shape.replace_all(&text, format!("${{1}}{MASK}${{2}}")).into_owned();
+    let lower = text.to_ascii_lowercase();
+    for (clues, shape) in &SHAPES {
+        if clues.split('|').any(|clue| lower.contains(clue)) {
+            text = shape.regex().replace_all(&text, format!("${{1}}{MASK}${{2}}")).into_owned();
+        }
+    }
+    if !text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c)).any(is_secret_name) {
+        return text;
     }
     let mut from = 0;
-    while let Some(found) = named.captures_at(&text, from) {
+    while let Some(found) = NAMED.regex().captures_at(&text, from) {
         let Some(value) = found.get(3) else {
             from = found.get(0).map_or(text.len(), |whole| whole.end());
             continue;
@@ -135,6 +161,11 @@ mod tests {
             ("curl -u me:hunter2 -H 'X: Bearer abcdef1'", "curl -u me:*** -H 'X: Bearer ***'"),
             (r#"{"token": "abc"}"#, r#"{"token": ***}"#),
             ("echo ghp_0123456789abcdefghij", "echo ghp_***"),
+            ("redis-cli -a hunter2 ping", "redis-cli -a *** ping"),
+            (
+                "-----BEGIN PRIVATE KEY-----\nabc\n-----END",
+                "-----BEGIN PRIVATE KEY-----***-----END",
+            ),
             ("TOKEN=$TOKEN mkdir -p a", "TOKEN=$TOKEN mkdir -p a"),
             ("It is a secret: ask first.", "It is a secret: ask first."),
         ] {
