@@ -12,6 +12,9 @@ const QUIET: &[&str] =
 
 impl Interpreter<'_, '_> {
     pub(super) fn command(&mut self, text: &str) {
+        if !self.machine.spend(text.len(), 0) {
+            return;
+        }
         let text = text.trim_start();
         self.machine.part = starred(text.trim_end()).into();
         // A builtin's name needs no space after it: `cd..`, `rd/s`, `echo.`

@@ -93,7 +93,7 @@ impl Interpreter<'_, '_> {
         let (mut ends, mut jumps) = (Vec::new(), Vec::new());
         while let Some((at, states)) = waiting.pop_first() {
             let length = parse::extent(&code[at..]);
-            if length == 0 || !self.machine.spend(length / 16, length) {
+            if length == 0 || !self.machine.spend(length, length) {
                 ends.extend(states);
                 continue;
             }

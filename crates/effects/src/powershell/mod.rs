@@ -19,8 +19,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::rc::Rc;
 
-use crate::Action;
 use crate::machine::{Machine, starred};
+use crate::{Action, limits};
 use ast::{Argument, Block};
 pub(crate) use value::Value;
 
@@ -69,7 +69,7 @@ impl Machine<'_> {
 impl Shell<'_, '_> {
     fn parse(&mut self, code: &str) -> Option<Rc<Block>> {
         let code = self.machine.spelled_out(code);
-        if !self.machine.spend(20 + code.len() / 16, code.len()) {
+        if !self.machine.spend(20 + code.len().min(limits::CODE_BYTES), code.len()) {
             return None;
         }
         match parse::parse(&code) {
