@@ -149,6 +149,10 @@ impl Place {
             {
                 Self::Root("a disk")
             }
+            // This is how a Windows disk is named, even where the drive has a `dev` folder.
+            ["dev", disk] if disk.trim_end_matches(|c: char| c.is_ascii_digit()) == "disk" => {
+                Self::Root("a disk")
+            }
             _ if on_drive && top.exists() => Self::Outside,
             ["dev", disk, ..] if DISKS.iter().any(|kind| disk.starts_with(kind)) => {
                 Self::Root("a disk")
