@@ -139,3 +139,15 @@ fn a_list_that_is_too_long_keeps_its_place() {
         assert!(target.path.ends_with("elsewhere/*"), "{delete}: {target:?}");
     }
 }
+
+#[test]
+fn a_script_on_disk_that_is_past_the_limits_is_left_and_the_command_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("rm first\n: {}\n", "{a,b}".repeat(30));
+    std::fs::write(folder.path().join("old.sh"), &script).unwrap();
+    let all = effects(folder.path(), Bash, "source old.sh; rm last");
+    let deletes = all.iter().filter(|effect| matches!(effect.action, Action::Delete { .. }));
+    assert_eq!(deletes.count(), 2);
+    assert!(!all.iter().any(|effect| matches!(effect.action, Action::Limit { .. })));
+    assert!(!reaches_the_end(&format!("echo '{script}' > new.sh; source new.sh")));
+}

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
+pub use hookkit_guard::count;
+
 /// Prints a line. Control characters in it are shown, not obeyed, and a closed pipe is no error.
 macro_rules! say {
     ($($format:tt)*) => { $crate::screen::line(&format!($($format)*)) };
@@ -45,11 +47,6 @@ pub fn ago(age: Duration) -> String {
         seconds @ 3600..172_800 => format!("{} h ago", seconds / 3600),
         seconds => format!("{} days ago", seconds / 86_400),
     }
-}
-
-/// `1 error`, `2 errors`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// The start of a text on one line, with secrets masked.

@@ -175,9 +175,9 @@ fn root(path: &Path, scene: &Scene) -> Option<&'static str> {
     } else if scene.project.starts_with(path) {
         Some("the whole project")
     } else {
-        hookkit_places::state_dir()
+        hookkit_undo::store_dir()
             .ok()
-            .filter(|state| path.starts_with(state.join("undo")))
+            .filter(|store| path.starts_with(store))
             .map(|_| "the undo store")
     }
 }

@@ -64,7 +64,7 @@ impl Hook for ProtectFiles {
 
     /// No config can exempt the undo store.
     fn canary() -> Option<(&'static str, Value)> {
-        let store = hookkit_places::state_dir().unwrap_or_default().join("undo/canary");
+        let store = hookkit_undo::store_dir().unwrap_or_default().join("canary");
         Some(("Read", json!({"file_path": store.display().to_string()})))
     }
 }

@@ -27,7 +27,10 @@ impl Machine<'_> {
         match parse::parse(code) {
             Ok(script) => {
                 for text in script.unparsed {
-                    self.emit(Action::Unparsed { text: starred(&text) });
+                    // An error that spans many lines of a working script is the grammar's.
+                    if !self.is_in_old_script() || text.trim().lines().count() == 1 {
+                        self.emit(Action::Unparsed { text: starred(&text) });
+                    }
                 }
                 let start = take(&mut self.state);
                 let ends = self.run(&script.body, start);

@@ -4,6 +4,8 @@
 pub const CODE_BYTES: usize = 256 << 10;
 /// Bytes of a script or list on disk. A larger one is not looked into.
 pub const SCRIPT_BYTES: u64 = 64 << 10;
+/// Steps spent on one such script, after which the rest of it is passed over.
+pub const SCRIPT_STEPS: usize = 100_000;
 /// Levels of nesting.
 pub const DEPTH: usize = 64;
 /// Commands run, words expanded and effects found, together.

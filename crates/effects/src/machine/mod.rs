@@ -6,6 +6,7 @@ mod holes;
 pub mod limits;
 mod listing;
 mod read;
+mod script;
 mod state;
 mod targets;
 mod variables;
@@ -59,6 +60,8 @@ struct Spent {
     bytes: usize,
     depth: usize,
     entries: usize,
+    /// The step at which the script from the disk that is being run will be left.
+    script_ends: Option<usize>,
     given_up: bool,
 }
 
@@ -121,14 +124,15 @@ impl<'a> Machine<'a> {
     pub fn spend(&mut self, steps: usize, bytes: usize) -> bool {
         self.spent.steps += steps;
         self.spent.bytes += bytes;
-        if self.spent.steps > limits::STEPS || self.spent.bytes > limits::TEXT_BYTES {
+        let most = self.spent.script_ends.unwrap_or(limits::STEPS);
+        if self.spent.steps > most || self.spent.bytes > limits::TEXT_BYTES {
             self.give_up("it takes too many steps");
         }
         !self.spent.given_up
     }
 
     pub fn give_up(&mut self, cause: &'static str) {
-        if !replace(&mut self.spent.given_up, true) {
+        if !replace(&mut self.spent.given_up, true) && !self.is_in_old_script() {
             self.push_effect(Action::Limit { cause });
         }
     }

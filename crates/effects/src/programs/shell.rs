@@ -59,12 +59,6 @@ pub(super) fn child(machine: &mut Machine<'_>, language: Language, code: &str, a
 }
 
 impl Machine<'_> {
-    pub(crate) fn in_script(&mut self, path: &str, work: impl FnOnce(&mut Self)) {
-        let (outer, part) = (self.script.replace(path.into()), self.part.clone());
-        self.nested(work);
-        (self.script, self.part) = (outer, part);
-    }
-
     /// Runs a file by its `#!` line. Returns whether it is a script that can be read.
     pub(super) fn run_file(&mut self, path: &str, args: &[String]) -> bool {
         let Some(text) = self.text_of(path).filter(|text| !text.contains('\0')) else {

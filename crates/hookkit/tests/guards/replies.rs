@@ -89,7 +89,8 @@ fn explain_shows_effects_verdict_and_rule_and_saves_nothing() {
     let sandbox = world();
     let text = hookkit(&sandbox, &["explain", "rm -rf dist notes"]).success().stdout;
     assert!(
-        text.starts_with("  delete dist, recursively\n  delete notes, recursively\nstop (work): "),
+        text.contains("stop (work)")
+            && include_str!("../../../../docs/block-rm.md").contains(&text),
         "{text}"
     );
     let verdict = |args: &[&str]| {

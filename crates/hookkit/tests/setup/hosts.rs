@@ -24,6 +24,7 @@ fn each_host_gets_its_own_file_event_and_matcher() {
         says(&diff, &format!("\"{event}\": ["));
         says(&diff, &format!("\"matcher\": \"{matcher}\""));
         assert!(diff.stdout.replace('\\', "/").contains(file), "{diff:#?}");
+        says(&sandbox.hookkit(&format!("explain --write {file}")), "stop (guarded)");
     }
 }
 

@@ -1,0 +1,31 @@
+//! Scripts. One that was on the disk already is looked into only as far as is cheap: the agent did
+//! not write it and cannot simplify it, so its size or syntax is no reason to refuse the call.
+
+use std::mem::take;
+
+use super::{Machine, State, Status, UNKNOWN, limits};
+
+impl Machine<'_> {
+    /// Runs `work`, which runs the script at `path`.
+    pub fn in_script(&mut self, path: &str, work: impl FnOnce(&mut Self)) {
+        let (outer, part) = (self.script.replace(path.into()), self.part.clone());
+        if self.is_in_old_script() || self.spent.given_up || self.made_at(path).is_some() {
+            self.nested(work);
+        } else {
+            let (state, alternatives) = (self.state.clone(), self.alternatives.clone());
+            self.spent.script_ends = Some(self.spent.steps + limits::SCRIPT_STEPS);
+            self.nested(work);
+            self.spent.script_ends = None;
+            if take(&mut self.spent.given_up) {
+                self.state = State { status: Status::Either, ..state };
+                self.alternatives = alternatives;
+                self.print(UNKNOWN);
+            }
+        }
+        (self.script, self.part) = (outer, part);
+    }
+
+    pub fn is_in_old_script(&self) -> bool {
+        self.spent.script_ends.is_some()
+    }
+}
