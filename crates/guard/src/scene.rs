@@ -21,7 +21,7 @@ pub struct Scene {
     pub home: PathBuf,
     /// The config files in force.
     pub config: Config,
-    temp: OnceCell<[PathBuf; 4]>,
+    temp: OnceCell<[PathBuf; 5]>,
 }
 
 /// A guard's idea of what is secret.
@@ -46,8 +46,13 @@ impl Scene {
     /// The temp folder that is `path` or holds it.
     pub fn temp_folder_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let all = self.temp.get_or_init(|| {
-            let folders =
-                [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
+            let folders = [
+                std::env::temp_dir(),
+                "/tmp".into(),
+                "/var/tmp".into(),
+                "/dev/shm".into(),
+                "/private/tmp".into(),
+            ];
             folders.map(|folder| paths::physical(&folder))
         });
         // macOS gives each user `/var/folders/xx/yyyy/T`, whatever `TMPDIR` has been set to since.

@@ -130,6 +130,10 @@ impl Judge<'_> {
             Place::System if loss.recursive && (is_folder || is_absent) => {
                 found(Verdict::Deny, "system", "a system folder")
             }
+            // The shell may see a drive or a mount that this process does not.
+            Place::Outside if loss.recursive && is_unmounted(path) => {
+                found(Verdict::Stop, "outside", "on a drive or mount that cannot be checked")
+            }
             _ if is_absent || is_folder && !loss.recursive => Glance::Harmless,
             _ if let Some(precious) = self.precious_in(path) => {
                 let what =
@@ -253,6 +257,11 @@ impl Judge<'_> {
         };
         Some(finding.saving(loss.kind, lost))
     }
+}
+
+/// Whether even the first name of `path` is absent: its drive, or its folder in `/`.
+fn is_unmounted(path: &Path) -> bool {
+    !path.iter().take(2).collect::<PathBuf>().exists()
 }
 
 fn at_or_below<'a>(sorted: &'a [PathBuf], path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {

@@ -83,6 +83,9 @@ impl Guard for ProtectFiles {
                 Action::Write { target, mode } => {
                     judge.write(effect, target, *mode).or_else(|| judge.leak(effect, target, tool))
                 }
+                Action::Git { folder, op: GitOp::Discard { pathspecs, source: Some(_), .. } } => {
+                    judge.revert(effect, folder, pathspecs)
+                }
                 Action::Delete { target, recursive, .. } => {
                     judge.delete(effect, target, *recursive)
                 }

@@ -36,6 +36,18 @@ impl Judge<'_> {
         self.take_away(effect, "delete", target, recursive)
     }
 
+    /// Taking a guarded file from another commit changes it like any other write.
+    pub(crate) fn revert(
+        &self,
+        effect: &Effect,
+        folder: &Target,
+        pathspecs: &[String],
+    ) -> Option<Finding> {
+        let mut files = pathspecs.iter().map(|spec| self.scene.target(&folder.path.join(spec)));
+        let file = files.find(|file| self.class(file) == Some(Class::Guarded))?;
+        Some(self.object(effect, "change", &file, Class::Guarded))
+    }
+
     pub(crate) fn rename(&self, effect: &Effect, from: &Target, to: &Target) -> Option<Finding> {
         if self.holds_secret(from) && self.stays_secret(from, to) {
             return None;

@@ -55,6 +55,9 @@ fn curl(machine: &mut Machine<'_>, call: &Call<'_>) {
         format!("{CURL_DATA} -T --upload-file -o --output -H --header -u --user -X -K -A -e -w");
     let args = Args::parse(call.args, &valued);
     args.values(CURL_DATA).for_each(|field| send_field(machine, field));
+    if args.has("-v --verbose") {
+        args.values("-H --header").for_each(|header| machine.stderr += header);
+    }
     args.values("-T --upload-file").for_each(|path| upload(machine, path));
     let local = args.operands.iter().filter_map(|url| url.strip_prefix("file://"));
     let content = local.map(|path| machine.read(path)).collect::<String>() + UNKNOWN;

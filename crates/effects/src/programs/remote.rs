@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Args, Call, Program, network};
+use super::{Args, Call, Program, filter, network};
 use crate::Language;
 use crate::machine::{Machine, UNKNOWN};
 
@@ -42,6 +42,7 @@ pub const DATABASE_CLIENTS: &[&str] = &[
     "prisma",
 ];
 
+const CONFIG_PARTS: &str = "-q --quiet --services --volumes --images --profiles --no-interpolate";
 const DOCKER_VALUED: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount --name -p --publish \
     --network --net --entrypoint --platform --volumes-from -l --label -m --index";
 
@@ -85,6 +86,10 @@ fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
         && args.operands.iter().any(|word| word == "env" || word == "printenv");
     if verb == "exec" || verb == "run" && (lasts || queries || shows_given) {
         in_container(machine, &args.operands);
+    } else if in_compose && verb == "config" && machine.exists(".env") && !args.has(CONFIG_PARTS) {
+        // It prints the file with the values of `.env` filled in.
+        let values = machine.read(".env");
+        filter::print_derived(machine, &values);
     } else if verb == "cp" && !subject.contains(':') {
         network::upload(machine, &subject);
     } else {
