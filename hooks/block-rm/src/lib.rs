@@ -7,6 +7,7 @@
 mod config;
 mod files;
 mod git;
+mod http;
 mod junctions;
 mod place;
 mod regenerable;

@@ -1,33 +1,67 @@
 //! Finds the statement that wipes data in the text given to a database client.
 
+/// MongoDB's calls, without spaces.
+const CALLS: &[&str] =
+    &[".DROPDATABASE(", ".DROP(", ".DELETEMANY({})", ".DELETEMANY()", ".REMOVE({})"];
+
 /// The start of the first such statement.
 pub(crate) fn wipe(text: &str) -> Option<String> {
     let text = without_strings_and_comments(text).to_ascii_uppercase();
+    let mut temporary = Vec::new();
     text.split(';').find_map(|statement| {
         let words: Vec<&str> = statement
             .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty())
+            .filter(|word| !word.is_empty() && !["IF", "EXISTS"].contains(word))
             .collect();
-        let condition = words.iter().position(|&word| word == "WHERE").map(|at| &words[at + 1..]);
-        let takes_every_row = matches!(condition, None | Some(["1"] | ["1", "1"] | ["TRUE"]))
-            && !words.contains(&"LIMIT");
-        let compact = statement.replace(char::is_whitespace, "");
-        let found = match words[..] {
-            ["DROP", "TABLE" | "DATABASE" | "SCHEMA" | "KEYSPACE" | "OWNED", ..]
-            | ["TRUNCATE", _, ..] => &words[..2],
-            ["DELETE", "FROM", ..] | ["UPDATE", _, "SET", ..] | ["UPDATE", _, _, "SET", ..]
-                if takes_every_row =>
-            {
-                &words[..2]
+        let found = match main_clause(&words) {
+            ["CREATE", "TEMP" | "TEMPORARY", "TABLE", "NOT", name, ..]
+            | ["CREATE", "TEMP" | "TEMPORARY", "TABLE", name, ..] => {
+                temporary.push(*name);
+                return None;
             }
-            ["ALTER", "TABLE", ..] if words.windows(2).any(drops_column) => &["DROP", "COLUMN"],
-            ["FLUSHALL" | "FLUSHDB", ..] => &words[..1],
-            _ => &[[".DROPDATABASE(", ".DROP(", ".DELETEMANY({})", ".DELETEMANY()", ".REMOVE({})"]
-                .into_iter()
-                .find(|call| compact.contains(call))?],
+            ["DROP" | "TRUNCATE", "TABLE", name]
+            | ["TRUNCATE", name]
+            | ["DELETE", "FROM", name]
+                if temporary.contains(name) =>
+            {
+                return None;
+            }
+            clause @ (["DROP", "TABLE" | "DATABASE" | "SCHEMA" | "KEYSPACE" | "OWNED", ..]
+            | ["TRUNCATE", _, ..]) => clause[..2].join(" "),
+            clause @ (["DELETE", "FROM", ..]
+            | ["UPDATE", _, "SET", ..]
+            | ["UPDATE", _, _, "SET", ..])
+                if takes_every_row(clause) =>
+            {
+                clause[..2].join(" ")
+            }
+            ["ALTER", "TABLE", ..] if words.windows(2).any(drops_column) => "DROP COLUMN".into(),
+            [verb @ ("FLUSHALL" | "FLUSHDB"), ..] => (*verb).into(),
+            _ => {
+                let compact = statement.replace(char::is_whitespace, "");
+                CALLS.iter().find(|call| compact.contains(**call))?.trim_matches(['.', '(']).into()
+            }
         };
-        Some(found.join(" ").trim_matches(['.', '(']).to_owned())
+        Some(found)
     })
+}
+
+/// A statement without the `WITH` clauses or the start of a `DO` block before its verb.
+fn main_clause<'a, 'w>(words: &'a [&'w str]) -> &'a [&'w str] {
+    let is_verb = |word: &&str| ["DELETE", "UPDATE", "DROP", "TRUNCATE"].contains(word);
+    match words {
+        ["WITH" | "DO" | "BEGIN", ..] => &words[words.iter().position(is_verb).unwrap_or(0)..],
+        _ => words,
+    }
+}
+
+fn takes_every_row(words: &[&str]) -> bool {
+    let condition = words.iter().position(|&word| word == "WHERE").map(|at| &words[at..]);
+    let always_holds = matches!(
+        condition,
+        None | Some(["WHERE", "1"] | [.., "WHERE" | "OR", "1", "1"] | [.., "WHERE" | "OR", "TRUE"])
+    );
+    always_holds && !words.contains(&"LIMIT")
 }
 
 /// The word `COLUMN` may be left out.

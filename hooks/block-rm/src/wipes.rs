@@ -4,7 +4,7 @@ use hookkit_effects::{DATABASE_CLIENTS, Effect, command_matches};
 use hookkit_guard::{Finding, Verdict};
 
 use crate::files::ASK;
-use crate::{Judge, Place, sql};
+use crate::{Judge, Place, http, sql};
 
 pub(crate) struct Wipe {
     pub id: &'static str,
@@ -24,6 +24,8 @@ pub(crate) const WIPES: &[Wipe] = &[
             "pg_restore --clean|-c",
             "mongorestore --drop",
             "redis-cli|valkey-cli flushall|flushdb",
+            "manage.py|django-admin|django shell|shell_plus *.objects.all().delete()*",
+            "rails runner *[!)].delete_all*|*[!)].destroy_all*",
             "influx bucket delete",
             "rabbitmqctl reset|force_reset|purge_queue|delete_vhost",
             "supabase db reset",
@@ -143,7 +145,7 @@ pub(crate) const WIPES: &[Wipe] = &[
     },
     Wipe {
         id: "disk",
-        problem: "erase a disk, a volume or its snapshots",
+        problem: "erase a disk, a volume, its snapshots or a home",
         commands: &[
             "diskutil eraseDisk|eraseVolume|zeroDisk|randomDisk|secureErase|partitionDisk|reformat",
             "zfs|zpool destroy",
@@ -153,6 +155,7 @@ pub(crate) const WIPES: &[Wipe] = &[
             "parted ... mklabel|rm",
             "vssadmin delete",
             "wsl --unregister",
+            "userdel|deluser --remove|-r|--remove-home",
         ],
     },
     Wipe {
@@ -207,6 +210,7 @@ impl Judge<'_> {
         let (id, problem) = match WIPES.iter().find(|wipe| wipe.commands.iter().copied().any(fits))
         {
             Some(wipe) => (wipe.id, wipe.problem.to_owned()),
+            None if let Some(problem) = http::wipe(program, args) => problem,
             None => {
                 ("sql", format!("wipe data with {}", self.query(effect, program, args, input)?))
             }

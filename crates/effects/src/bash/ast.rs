@@ -54,8 +54,8 @@ pub(super) struct Command {
 
 #[derive(Debug)]
 pub(super) struct Redirect {
-    /// Whether it applies to stdin or stdout, and not only to some other descriptor.
-    pub standard: bool,
+    /// Other descriptors are not told apart: any that is read from counts as stdin.
+    pub takes_stdout: bool,
     pub kind: RedirectKind,
     pub word: Word,
 }

@@ -59,6 +59,13 @@ impl Machine<'_> {
                 let code = self.spelled_out(&args.join(" "));
                 self.nested(|machine| machine.run_bash(&code));
             }
+            "alias" => {
+                for (name, code) in args.iter().filter_map(|arg| arg.split_once('=')) {
+                    self.nested(|machine| {
+                        machine.run_bash(&format!("{name}() {{ {code} \"$@\"; }}"))
+                    });
+                }
+            }
             "source" | "." => self.source(args),
             "read" => self.read_line(args),
             "mapfile" | "readarray" => {

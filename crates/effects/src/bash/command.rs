@@ -142,7 +142,7 @@ impl Machine<'_> {
 
     pub(super) fn redirected(&mut self, body: &Node, redirects: &[Redirect], source: &Rc<str>) {
         let (mut input, mut files, mut diverted) = (None, Vec::new(), None);
-        for Redirect { standard, kind, word } in redirects {
+        for Redirect { takes_stdout, kind, word } in redirects {
             self.part = source.clone();
             let text = match kind {
                 RedirectKind::Text => self.expand_text(word),
@@ -165,11 +165,14 @@ impl Machine<'_> {
                 (RedirectKind::Append, _) => (text, WriteMode::Edit),
                 _ => (text, WriteMode::Replace),
             };
-            diverted = if *standard { Some(files.len()) } else { diverted };
+            diverted = if *takes_stdout { Some(files.len()) } else { diverted };
             files.push((path, mode));
         }
         let cwd = self.state.cwd.clone();
+        let stays_open = matches!(body, Node::Command(Command { words, .. })
+            if matches!(&words[..], [only] if only.start() == "exec"));
         let run = |machine: &mut Self| match input {
+            Some(input) if stays_open => machine.stdin = input,
             Some(input) => machine.feed(input, |machine| machine.step(body)),
             None => machine.step(body),
         };

@@ -46,6 +46,15 @@ impl Machine<'_> {
         }
     }
 
+    /// Where git, started in `folder`, first finds more than what `mkdir` has just made.
+    pub fn above_plain_new_folders<'p>(&self, folder: &'p Path) -> &'p Path {
+        let is_plain = |at: &&Path| {
+            matches!(self.made.get(*at), Some(Made::Folder))
+                && !self.made.contains_key(&at.join(".git"))
+        };
+        folder.ancestors().find(|at| !is_plain(at)).unwrap_or(folder)
+    }
+
     pub fn has_written(&self, arg: &str) -> bool {
         matches!(self.made_at(arg), Some(Made::File(_)))
     }

@@ -90,7 +90,7 @@ pub(crate) struct State {
     pub added: Vec<String>,
     /// Staged changes have been taken out of the index; with `Lost`, whole files have.
     pub unstaged: Option<Unstaged>,
-    /// Branches that have been merged or pushed, so that something else has their commits.
+    /// Branches that have been merged, pushed or copied, so that something else has their commits.
     pub reached: Vec<String>,
     /// A stash has been popped, so its work is only in the work tree.
     pub stash_popped: bool,

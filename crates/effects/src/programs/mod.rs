@@ -68,6 +68,7 @@ const CREDENTIALS: &[&str] = &[
     "az account get-access-token",
     "security find-generic-password|find-internet-password -w|-g",
     "kubectl config view --raw",
+    "docker|podman ... inspect ... *.Config.Env*",
     "npm config get *_auth*",
     "heroku auth:token",
     "op read",

@@ -6,6 +6,7 @@ use crate::machine::{Machine, UNKNOWN};
 
 pub(super) const PROGRAMS: &[Program] = &[
     ("su runuser script nix-shell", with_code),
+    ("nix", nix),
     ("watch", watch),
     ("hyperfine concurrently", each_code),
     ("tmux", tmux),
@@ -28,7 +29,10 @@ const WRAPPERS: &[(&str, &str, &str, usize)] = &[
     ("npx bunx pnpx uvx", "", "-p --package --from --with", 0),
     ("shx corepack fakeroot valgrind setpriv unshare firejail systemd-run entr", "", "", 0),
     ("sshpass", "", "-p -f -d", 0),
-    ("gosu su-exec", "", "", 1),
+    ("gosu su-exec chroot faketime", "", "", 1),
+    ("screen", "", "-S -c -t", 0),
+    (" proxychains proxychains4 torsocks dbus-run-session arch winpty", "", "", 0),
+    ("devbox devenv flox", "run shell activate", "-c --config -d", 0),
     ("asdf rbenv pyenv nodenv fnm composer lerna", "exec", "--using --scope", 0),
     ("volta", "run", "--node", 0),
     ("aws-vault", "exec", "", 1),
@@ -61,7 +65,11 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
         }
         args = Args::leading(&args.operands, valued);
     }
-    let split = args.values("-S --split-string").flat_map(str::split_whitespace).map(str::to_owned);
+    let split = args
+        .values("-S --split-string")
+        .filter(|_| call.name.ends_with("env"))
+        .flat_map(str::split_whitespace)
+        .map(str::to_owned);
     let argv: Vec<String> = split.chain(args.operands.iter().skip(own).cloned()).collect();
     machine.subshell(|machine| {
         if let Some(folder) = folder {
@@ -103,6 +111,13 @@ fn with_code(machine: &mut Machine<'_>, call: &Call<'_>) {
             machine.subshell(|machine| machine.execute(&args.operands))
         }
         None => {}
+    }
+}
+
+fn nix(machine: &mut Machine<'_>, call: &Call<'_>) {
+    match call.args.iter().position(|arg| arg == "-c" || arg == "--command") {
+        Some(at) => machine.subshell(|machine| machine.execute(&call.args[at + 1..])),
+        None => machine.print(UNKNOWN),
     }
 }
 

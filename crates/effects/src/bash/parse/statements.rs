@@ -153,6 +153,7 @@ impl<'a> Lowering<'a> {
             (">|", RedirectKind::Write),
             (">&", RedirectKind::Duplicate),
             (">", RedirectKind::Write),
+            ("<&", RedirectKind::Duplicate),
             ("<", RedirectKind::Read),
         ];
         let Some((operator, mut kind)) = operators.into_iter().find(|row| rest.starts_with(row.0))
@@ -173,10 +174,9 @@ impl<'a> Lowering<'a> {
                 word = self.expandable(heredoc.body)?
             }
         }
-        let own = if operator.starts_with('<') { "0" } else { "1" };
         let item = items.current(span.start);
         item.redirects.push(Redirect {
-            standard: descriptor.is_empty() || descriptor == own,
+            takes_stdout: !operator.starts_with('<') && matches!(descriptor, "" | "1"),
             kind,
             word,
         });

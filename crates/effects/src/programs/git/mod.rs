@@ -12,7 +12,7 @@ pub(super) const PROGRAMS: &[Program] =
     &[("git", git), ("patch", |machine, call| discard::apply(machine, call.args))];
 
 /// Subcommands that lose nothing, listed so that git need not be asked whether they are aliases.
-const HARMLESS: &str = "fetch pull  cherry-pick revert tag remote clone init config \
+const HARMLESS: &str = "fetch pull cherry-pick revert tag remote config \
     ls-tree ls-remote rev-list describe shortlog merge-base for-each-ref show-ref symbolic-ref am \
     format-patch check-ignore help version notes archive range-diff name-rev count-objects fsck hash-object \
     diff-tree difftool mergetool sparse-checkout lfs bundle cherry show-branch verify-commit var";
@@ -43,6 +43,7 @@ fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Opt
     let own_options = args.split(|arg| arg == "--").next().unwrap_or_default();
     let run: Subcommand = match name {
         _ if own_options.iter().any(|arg| arg == "--help" || arg == "-h") => return,
+        "init" | "clone" => create,
         "reset" => discard::reset,
         "checkout" => discard::checkout,
         "switch" => discard::switch,
@@ -90,8 +91,26 @@ fn expand_alias(machine: &mut Machine<'_>, name: &str, args: &[String], defined:
     shell::child(machine, Language::Bash, &code, [&["git".to_owned()], args].concat());
 }
 
+/// Only in a folder that is certain to be there does it matter that it becomes a repository.
+fn create(machine: &mut Machine<'_>, args: &[String]) {
+    let named = Args::parse(args, "-b --initial-branch --branch --depth --template").operands.pop();
+    let folder = named.unwrap_or_else(|| ".".into());
+    if machine.is_folder(&folder) {
+        machine.make_folder(&format!("{folder}/.git"));
+    }
+    machine.print(UNKNOWN);
+}
+
 fn report(machine: &mut Machine<'_>, op: GitOp) {
-    for folder in machine.destinations(".") {
+    let reaches_up = match &op {
+        GitOp::Discard { pathspecs, .. } => pathspecs.is_empty(),
+        GitOp::Clean { .. } | GitOp::Stage { .. } => false,
+        _ => true,
+    };
+    for mut folder in machine.destinations(".") {
+        if reaches_up {
+            folder.path = machine.above_plain_new_folders(&folder.path).to_owned();
+        }
         machine.emit(Action::Git { folder, op: op.clone() });
     }
 }

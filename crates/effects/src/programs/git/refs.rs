@@ -66,6 +66,10 @@ pub(super) fn branch(machine: &mut Machine<'_>, given: &[String]) {
     } else if args.has("-f --force") {
         let [name, start] = [0, 1].map(|at| args.operands.get(at).map(String::as_str));
         repoint(machine, name, start);
+    } else if let [_, start] = &args.operands[..]
+        && given.len() == 2
+    {
+        machine.if_it_succeeds(|state| state.reached.push(start.clone()));
     }
     machine.print(UNKNOWN);
 }

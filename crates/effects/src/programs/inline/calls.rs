@@ -144,6 +144,8 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
     let second = args.get(usize::from(callee.items.is_empty())).map(Value::text);
     let mut shown = None;
     let mut show = |path: &str| shown = Some(path.to_owned());
+    let mut queried = None;
+    let mut query = |text: String| queried = Some(text);
     match callee.name {
         "open" | "fopen" | "openSync" => {
             let texts: Vec<&str> =
@@ -185,14 +187,15 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
             machine.transfer(path, to, Transfer { moves, ..Transfer::default() });
         }
         "connect" | "Database" | "DatabaseSync" => evaluator.database = Some(path.to_owned()),
+        "create_engine" => evaluator.database = Some(sqlite_file(path).to_owned()),
         "execute" | "executescript" | "query" | "$executeRawUnsafe"
-            if let Some(query) = args.first()
+            if let Some(text) = args.first()
                 && callee.owner != "os" =>
         {
-            let args =
-                &[evaluator.database.clone().unwrap_or_else(|| UNKNOWN.into()), query.text()];
-            machine.announce(&Call { name: "sqlite3", args });
+            query(text.text());
         }
+        "drop_all" | "dropDatabase" | "drop_database" => query("DROP DATABASE".into()),
+        "flushall" | "flushdb" | "flushAll" | "flushDb" => query(callee.name.into()),
         "read" | "readlines" | "foreach" | "binread" | "file" if in_module => show(path),
         "write_text" | "write_bytes" | "writeFileSync" | "writeFile" | "file_put_contents" => {
             machine.write(path, replace(path), UNKNOWN)
@@ -218,9 +221,22 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
         }
         _ => {}
     }
+    if let Some(text) = queried {
+        let database = evaluator.database.clone().unwrap_or_else(|| UNKNOWN.into());
+        machine.announce(&Call { name: "sqlite3", args: &[database, text] });
+    }
     if let Some(path) = shown {
         let content = machine.read(&path);
         machine.print(&content);
         evaluator.read.push(path);
+    }
+}
+
+/// The file in an SQLAlchemy address, if that is of SQLite.
+fn sqlite_file(address: &str) -> &str {
+    match address.strip_prefix("sqlite://") {
+        Some("") => ":memory:",
+        Some(file) => file.strip_prefix('/').unwrap_or(file),
+        None => UNKNOWN,
     }
 }

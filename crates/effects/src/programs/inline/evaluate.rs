@@ -58,6 +58,8 @@ pub(super) struct Evaluator<'a, 'm, 'w> {
     dialect: Dialect,
     rest: &'a [Token<'a>],
     variables: HashMap<&'a str, Value<'a>>,
+    /// For `import x as y`, the real name of each `y`.
+    imports: HashMap<&'a str, &'a str>,
     depth: usize,
 }
 
@@ -75,6 +77,7 @@ pub(super) fn run(
         dialect,
         rest: &tokens,
         variables: HashMap::new(),
+        imports: HashMap::new(),
         argv,
         read: Vec::new(),
         database: None,
@@ -172,6 +175,9 @@ impl<'a> Evaluator<'a, '_, '_> {
         if let [Token::Name("as"), Token::Name(name), rest @ ..] = self.rest {
             self.rest = rest;
             self.variables.insert(name, value.clone());
+            if value.items.is_empty() && !value.name.is_empty() {
+                self.imports.insert(name, value.name);
+            }
         }
         if let Some(name) = assigned {
             // A loop's variable stands for all of its items at once.
@@ -191,6 +197,7 @@ impl<'a> Evaluator<'a, '_, '_> {
             }
             Some(Token::Template(pieces)) => Value::of(self.template(pieces)),
             Some(Token::Name(name)) => {
+                let name = self.imports.get(name).unwrap_or(name);
                 Value { name, ..self.variables.get(name).cloned().unwrap_or_default() }
             }
             // A method of something that is not followed, such as a regular expression.

@@ -26,6 +26,10 @@ pub(super) fn tokens(dialect: Dialect, mut code: &str) -> Vec<Token<'_>> {
             let length = code.find(|c| !is_name(c)).unwrap_or(code.len());
             tokens.push(Token::Name(&code[..length]));
             length
+        } else if let Some(pattern) = perl_glob(code).filter(|_| dialect == Dialect::Perl) {
+            let argument = Token::Text(pattern.to_owned());
+            tokens.extend([Token::Name("glob"), Token::Mark('('), argument, Token::Mark(')')]);
+            pattern.len() + 2
         } else if let Some((body, length)) = string(code) {
             let prefix = tokens.pop_if(|last| {
                 dialect == Dialect::Python && matches!(last, Token::Name("f" | "r" | "b" | "rb"))
@@ -50,6 +54,13 @@ pub(super) fn tokens(dialect: Dialect, mut code: &str) -> Vec<Token<'_>> {
         code = &code[length..];
     }
     tokens
+}
+
+/// The pattern in `<*.txt>`.
+fn perl_glob(code: &str) -> Option<&str> {
+    let rest = code.strip_prefix('<')?;
+    let end = rest.find(|c: char| c.is_whitespace() || c == '<' || c == '>')?;
+    Some(&rest[..end]).filter(|pattern| pattern.contains('*') && rest[end..].starts_with('>'))
 }
 
 /// The body of the string at the start of `code`, and its length with quotes.
