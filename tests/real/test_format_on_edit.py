@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import TOOLS, call, tool
+from harness import TOOLS, call, extra, tool
 
 DPRINT = {"plugins": [str(TOOLS / "project-node/node_modules/@dprint/json/plugin.wasm")]}
 CARGO = '[package]\nname = "a"\nedition = "2024"\n'
@@ -40,6 +40,24 @@ FORMATTERS = {
     "taplo": ({"taplo.toml": 'exclude = ["skip/**"]'}, "a.toml", "a=1", "a = 1\n", "a = ["),
     "tofu": ({}, "a.tf", "a=1\n", "a = 1\n", "a = ["),
 }
+EXTRA_FORMATTERS = {
+    "yapf": (
+        {".style.yapf": "[style]", ".yapfignore": "skip/*"},
+        "a.py",
+        "a=1",
+        "a = 1\n",
+        "a = (",
+    ),
+    "gofumpt": (
+        {".golangci.yml": "formatters:\n  enable:\n    - gofumpt"},
+        *("a.go", "package a\nvar b=1", "package a\n\nvar b = 1\n", "package a\nfunc ("),
+    ),
+    "terraform": ({}, "a.tf", "a=1\n", "a = 1\n", "a = ["),
+    "zig": ({}, "a.zig", "const a=1;", "const a = 1;\n", "const ("),
+    "dart": ({}, "a.dart", "var a=1;", "var a = 1;\n", "var ("),
+    "gleam": ({}, "a.gleam", "const a=1", "const a = 1\n", "const ("),
+    "mix": ({".formatter.exs": "[]"}, "a.ex", "a=1", "a = 1\n", "a = ("),
+}
 
 
 def edit(lab, path, text, cwd="."):
@@ -57,9 +75,11 @@ def install_prettier(lab):
     (lab.project / "node_modules/.bin/prettier").symlink_to(tool("project-node/prettier"))
 
 
-@pytest.mark.parametrize("name", FORMATTERS)
+@pytest.mark.parametrize("name", [*FORMATTERS, *extra(EXTRA_FORMATTERS)])
 def test_formatter(lab, name):
-    files, file, before, after, broken = FORMATTERS[name]
+    files, file, before, after, broken = (FORMATTERS | EXTRA_FORMATTERS)[name]
+    if name == "mix":
+        lab.env["PATH"] += f":{tool('erl').parent}"
     lab.use_cargo() if name == "rustfmt" else lab.use(f"project-*/{name}")
     for path, content in files.items():
         lab.write(path, content)

@@ -1,14 +1,13 @@
-"""The hooks in the real Codex, Gemini CLI, Qwen Code and Copilot CLI. See .ci/all-hosts."""
+"""The hooks in the real Codex, Gemini CLI, Qwen Code and Copilot CLI. See .ci/extras."""
 
 import json
 
 import pytest
 
-from harness import serve
+from harness import extra, serve
 from harness.other_hosts import Codex, Copilot, Gemini, Qwen
 
-EXTRA = [pytest.mark.slow, pytest.mark.extra_host]
-HOSTS = [Codex, *(pytest.param(host, marks=EXTRA) for host in (Gemini, Qwen, Copilot))]
+HOSTS = [Codex, *extra([Gemini, Qwen, Copilot])]
 
 
 @pytest.fixture(params=HOSTS)
@@ -72,8 +71,7 @@ SIDE_DOORS = [
 ]
 
 
-@pytest.mark.slow
-@pytest.mark.extra_host
+@pytest.mark.extra
 @pytest.mark.parametrize(("kind", "tool", "arguments"), SIDE_DOORS)
 def test_a_hosts_own_tools_are_guarded_too(lab, kind, tool, arguments):
     host = kind(lab)
@@ -124,8 +122,7 @@ command = "tr a-z A-Z"
 """
 
 
-@pytest.mark.slow
-@pytest.mark.extra_host
+@pytest.mark.extra
 def test_copilot_is_guarded_once_by_claudes_settings(lab):
     host = Copilot(lab)
     install(host, "block-rm", "protect-files", "--project")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import TOOLS, Turn, call, say
+from harness import TOOLS, Turn, call, extra, say
 from harness.live import interactive, wait_for
 
 # In each project, `SUM` stands for the code under test, which should come to 42.
@@ -54,11 +54,20 @@ PROJECTS = {
         "justfile": "test:\n  @sh sum.sh; sh sum.sh | grep -q 42\n",
     },
 }
+UV_LOCK = 'version = 1\nrequires-python = ">=3.11"\n[[package]]\nname = "a"\nversion = "1"\n'
+PYPROJECT = '[project]\nname = "a"\nversion = "1"\n[tool.pytest.ini_options]\npythonpath = "."\n'
+EXTRA_PROJECTS = {
+    "pnpm": PROJECTS["jest"] | {"pnpm-lock.yaml": "lockfileVersion: '9.0'"},
+    "yarn": PROJECTS["jest"] | {"yarn.lock": ""},
+    "bun": PROJECTS["jest"] | {"bun.lock": ""},
+    "uv": PYTEST | {"pyproject.toml": PYPROJECT, "uv.lock": UV_LOCK + 'source = { virtual = "." }'},
+    "poetry": PYTEST | {"pyproject.toml": PYPROJECT, "poetry.lock": ""},
+}
 
 
 def set_up(lab, name):
     """Commit a project whose tests pass, and return a way for the model to rewrite its code."""
-    files = PROJECTS[name]
+    files = (PROJECTS | EXTRA_PROJECTS)[name]
     for path, text in files.items():
         lab.write(path, text.replace("SUM", "42"))
     if name == "cargo":
@@ -66,6 +75,8 @@ def set_up(lab, name):
         lab.env.pop("CARGO_TARGET_DIR", None)
     elif name == "pytest":
         (lab.project / ".venv").symlink_to(TOOLS / "project-python")
+    elif name in EXTRA_PROJECTS:
+        lab.use(f"project-*/{name}", "jest", "project-python/pytest", "project-python/python3")
     elif name not in ("node", "make"):
         lab.use(f"project-*/{name}")
     lab.run("hookkit", "install", "tests-on-stop", "--project")
@@ -85,7 +96,7 @@ def register(lab, event, **options):
     lab.write(".claude/settings.json", {"hooks": hooks})
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", [*PROJECTS, *extra(EXTRA_PROJECTS)])
 def test_a_failure_is_sent_back_and_the_fix_is_tested(lab, claude, name):
     write = set_up(lab, name)
     session = claude.run(write("900 + 17"), say("Done."), write("40 + 2"), say("Fixed."))

@@ -3,6 +3,7 @@
 from .claude import Claude, Session
 from .lab import BINARIES, REPO, TARGET, TOOLS, Lab, tool
 from .manual import example
+from .marks import extra
 from .model import MockModel, ToolResult, Turn, call, say
 from .server import serve
 
@@ -19,6 +20,7 @@ __all__ = [
     "Turn",
     "call",
     "example",
+    "extra",
     "say",
     "serve",
     "tool",
