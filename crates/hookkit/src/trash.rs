@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Store::open(scene.config.get_user()?)?.save(&save).context("nothing was deleted")?;
     let entry = saved.context("nothing was deleted: sockets, pipes and devices cannot be saved")?;
     say!(
-        "Saved {} ({}); `hookkit undo {}` restores them.",
+        "Trashing {} ({}); `hookkit undo {}` undoes this.",
         count(entry.files as usize, "file"),
         Size(entry.bytes),
         entry.id

@@ -90,7 +90,7 @@ fn ancestors() -> impl Iterator<Item = String> {
 pub(crate) fn sequence(terminal: Option<Terminal>, notice: &Notice) -> String {
     // A semicolon would end the title, and after a leading number it would make OSC 9 a command.
     let (title, body) = (notice.title.replace(';', ","), &notice.body);
-    let osc9 = || format!("\x1b]9;{title}: {body}\x07");
+    let osc9 = || format!("\x1b]9;{title}{}{body}\x07", if body.is_empty() { "" } else { ": " });
     match terminal.map(|terminal| terminal.escape) {
         Some(Escape::Osc9) => osc9(),
         Some(Escape::Osc99) => {
