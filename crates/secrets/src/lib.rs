@@ -37,7 +37,7 @@ pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     let words: Vec<&str> = name.split(['_', '-', '.']).filter(|word| !word.is_empty()).collect();
     match words[..] {
-        [] | ["PASS" | "PAT" | "KEY"] => false,
+        [] | ["PASS" | "PAT" | "KEY"] | ["GOOGLE", "APPLICATION", "CREDENTIALS"] => false,
         [.., "DATABASE" | "DB" | "POSTGRES" | "MONGO" | "MONGODB" | "REDIS", "URL" | "URI"]
         | [.., "WEBHOOK", "URL"]
         | [.., "CONNECTION", "STRING"]

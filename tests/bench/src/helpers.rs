@@ -83,6 +83,24 @@ pub fn tests(lab: &Lab, files: usize) -> anyhow::Result<Vec<Case>> {
         .collect())
 }
 
+pub fn failures(lab: &Lab) -> anyhow::Result<Vec<Case>> {
+    lab.write("hookkit.toml", "[tests-on-stop]\nchecks = [{ command = 'sh check.sh' }]");
+    lab.populate(50, 0);
+    lab.write("check.sh", "cat \"$LOG\"; exit 1");
+    let failure = "---- sums stdout ----\nthread 'sums' panicked at src/lib.rs:2:5:\n  left: 1\n";
+    let chatter = "\x1b[32mINFO\x1b[0m connecting to the database, attempt 1 of 3\n";
+    let mut cases = vec![lab.floor()];
+    for (what, bytes) in [("a 2 KB log", 2_000), ("a 2 MB log", 2_000_000)] {
+        let log = lab.write(lab.temp.join(what), chatter.repeat(bytes / chatter.len()) + failure);
+        let sessions = lab.home.join(".local/state/hookkit/sessions");
+        let mut case = lab.case("tests-on-stop", what, &lab.payload("Stop", json!({})));
+        case.command.env("LOG", log);
+        // Each run is then a first round.
+        cases.push(case.prints("left: 1").prepare(move || drop(fs::remove_dir_all(&sessions))));
+    }
+    Ok(cases)
+}
+
 pub fn environment(lab: &Lab) -> anyhow::Result<Vec<Case>> {
     let variables =
         |count| String::from_iter((0..count).map(|n| format!("NAME_{n}=\"value {n}\"\n")));

@@ -34,6 +34,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("format-on-edit: prettier", helpers::prettier),
     ("tests-on-stop: 50 files", |lab| helpers::tests(lab, 50)),
     ("tests-on-stop: 20,000 files", |lab| helpers::tests(lab, 20_000)),
+    ("tests-on-stop: a failure", helpers::failures),
     ("env-reload", helpers::environment),
     ("notify-desktop", helpers::notify),
     ("cli: with a full log and undo store", cli::commands),

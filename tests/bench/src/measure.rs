@@ -88,8 +88,9 @@ fn run(
 
     let printed = String::from_utf8_lossy(&fs::read(output)?).into_owned();
     let is_expected = |text: &str| printed.contains(text) && text.is_empty() == printed.is_empty();
+    let blocks = status.code() == Some(2) && case.prints.is_some();
     ensure!(
-        status.success() && case.prints.is_none_or(is_expected),
+        (status.success() || blocks) && case.prints.is_none_or(is_expected),
         "`{}` ended with {status} and printed: {printed:.600}",
         case.name
     );
@@ -101,7 +102,7 @@ fn run(
 fn peak_memory(case: &mut Case, scratch: &Path) -> anyhow::Result<f64> {
     let report = scratch.join("memory");
     let mut time = Command::new("/usr/bin/time");
-    time.args(["--format=%M", "--output"]).arg(&report);
+    time.args(["--quiet", "--format=%M", "--output"]).arg(&report);
     time.arg(case.command.get_program()).args(case.command.get_args());
     time.env_clear().envs(case.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     time.current_dir(case.command.get_current_dir().unwrap_or(scratch));
