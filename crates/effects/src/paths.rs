@@ -58,6 +58,10 @@ pub fn from_text(text: &str) -> PathBuf {
         let root = if Path::new(&mounted).is_dir() { &mounted } else { &mounted["/mnt".len()..] };
         return from_text(&format!("{root}{}", rest.replace('\\', "/")));
     }
+    // In UTF-8, each stand-in for a raw byte starts with this one.
+    if !text.as_bytes().contains(&0xf4) {
+        return text.into();
+    }
     let mut bytes = Vec::with_capacity(text.len());
     for character in text.chars() {
         match u32::from(character).checked_sub(RAW_BYTES).map(u8::try_from) {

@@ -157,15 +157,19 @@ pub(crate) fn has_output_name(path: &Path) -> bool {
 
 /// Whether something in or beside an ignored path shows that a tool made it.
 pub(crate) fn looks_generated(path: &Path) -> bool {
+    let Ok(found) = path.metadata() else { return false };
+    if found.is_dir() {
+        let markers = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
+        return markers.iter().any(|marker| path.join(marker).exists());
+    }
     let mut magic = [0; 4];
     let starts_like_a_program = |magic: &mut [u8; 4]| {
-        path.is_file()
+        found.is_file()
             && File::open(path).and_then(|mut file| file.read_exact(magic)).is_ok()
             && PROGRAM_MAGIC.contains(magic)
     };
     let source = name(path).strip_suffix(".js").or(name(path).strip_suffix(".d.ts"));
-    ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"].iter().any(|marker| path.join(marker).exists())
-        || source.is_some_and(|stem| path.with_file_name(format!("{stem}.ts")).exists())
+    source.is_some_and(|stem| path.with_file_name(format!("{stem}.ts")).exists())
         || starts_like_a_program(&mut magic)
 }
 

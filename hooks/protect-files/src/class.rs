@@ -36,10 +36,17 @@ impl Class {
 
 /// A path's names as any file system might take them: in lower case, and without the trailing
 /// dots, spaces and `:stream` that Windows drops.
-pub(crate) fn plain_names(path: &Path) -> Vec<String> {
-    let plain =
-        |name: &str| name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']).to_owned();
-    path.to_string_lossy().to_lowercase().split(['/', '\\']).map(plain).collect()
+fn plain_names(path: &Path) -> Vec<String> {
+    path.to_string_lossy().split(['/', '\\']).map(plain).collect()
+}
+
+/// The last of [`plain_names`].
+pub(crate) fn plain_name(path: &Path) -> String {
+    plain(path.to_string_lossy().rsplit(['/', '\\']).next().unwrap_or_default())
+}
+
+fn plain(name: &str) -> String {
+    name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']).to_lowercase()
 }
 
 /// The start of a regular file, as text.
@@ -83,22 +90,27 @@ impl Judge<'_> {
     }
 
     pub(crate) fn is_secret(&self, path: &Path) -> bool {
-        let is_ours =
-            |own: PathBuf| path.starts_with(&own) || path.starts_with(paths::physical(&own));
-        let names = plain_names(path);
-        let stores = || {
-            hookkit_places::state_dir()
-                .into_iter()
-                .flat_map(|state| ["undo", "env"].map(|name| state.join(name)))
-        };
-        names.iter().any(|name| name == "hookkit") && stores().any(is_ours)
+        self.is_in_store(path)
             || self.config.secrets.matches(path, self.scene)
-            || self.is_secret_by_default(path, &names)
-                && !self.config.allow.matches(path, self.scene)
+            || self.is_secret_by_default(path) && !self.config.allow.matches(path, self.scene)
     }
 
-    fn is_secret_by_default(&self, path: &Path, names: &[String]) -> bool {
-        let Some(name) = names.last() else { return false };
+    /// Whether `path` is among hookkit's saved copies or cached variables.
+    fn is_in_store(&self, path: &Path) -> bool {
+        let stores = || {
+            let state = hookkit_places::state_dir().into_iter();
+            let stores = state.flat_map(|state| ["undo", "env"].map(|name| state.join(name)));
+            stores.flat_map(|store| [paths::physical(&store), store]).collect()
+        };
+        path.to_string_lossy().contains("hookkit")
+            && self.found.stores.get_or_init(stores).iter().any(|store| path.starts_with(store))
+    }
+
+    fn is_secret_by_default(&self, path: &Path) -> bool {
+        let name = &plain_name(path);
+        if any_fits(names::PUBLIC_NAMES, name) || has_word(names::TEMPLATE_WORDS, name) {
+            return false;
+        }
         let holds = |marks: &[&str]| {
             let text = sniff(path).unwrap_or_default().to_lowercase().replace([' ', '"', '\''], "");
             let has_value = |mark: &&str| {
@@ -106,23 +118,24 @@ impl Judge<'_> {
             };
             marks.iter().any(has_value)
         };
-        let is_secret = match name.rsplit('.').next() {
+        match name.rsplit('.').next() {
             Some("pem") => sniff(path)
                 .map_or(!has_word(names::PUBLIC_WORDS, name), |text| text.contains("PRIVATE KEY")),
             Some("key") if name != "key" => !has_word(names::PUBLIC_WORDS, name),
             // A folder called `.env` is a Python environment.
             _ if any_fits(names::SECRET_NAMES, name) => !path.is_dir() || name == ".secrets",
-            _ if path.parent() == Some(&self.scene.home)
-                && any_fits(names::SECRETS_IN_HOME, name) =>
+            _ if any_fits(names::SECRETS_IN_HOME, name)
+                && path.parent() == Some(&self.scene.home) =>
             {
                 true
             }
-            _ if any_run_fits(names::SECRET_PATHS, names) => !path.ends_with(".ssh/config"),
+            _ if any_run_fits(names::SECRET_PATHS, &plain_names(path)) => {
+                !path.ends_with(".ssh/config")
+            }
             _ => names::SECRET_IF_HOLDING
                 .iter()
                 .any(|(pattern, marks)| names::fits(pattern, name) && holds(marks)),
-        };
-        is_secret && !any_fits(names::PUBLIC_NAMES, name) && !has_word(names::TEMPLATE_WORDS, name)
+        }
     }
 
     fn unsecret_class(&self, path: &Path) -> Option<Class> {
@@ -148,16 +161,14 @@ impl Judge<'_> {
         !path.starts_with(&self.scene.project)
             && !path.starts_with(&self.scene.home)
             && self.scene.temp_folder_of(path).is_some()
-            && !self.own_files().any(|own| path.starts_with(own))
+            && !self.own_files().iter().any(|own| path.starts_with(own))
     }
 
     fn is_guarded(&self, path: &Path, names: &[String]) -> bool {
         any_run_fits(names::HOST_SETTINGS, names)
             || any_run_fits(names::GUARDED_PATHS, names)
-            || self
-                .own_files()
-                .any(|own| own == path || own.is_symlink() && paths::physical(&own) == path)
-            || crate::scripts::is_registered(path, self.scene, self.settings_files())
+            || self.own_files().iter().any(|own| own == path)
+            || self.is_hook_program(path)
     }
 
     /// Every settings file that a host may load for this project.
@@ -177,12 +188,17 @@ impl Judge<'_> {
         usual.flat_map(|top| names::HOST_SETTINGS.iter().map(|file| top.join(file))).chain(moved)
     }
 
-    /// The guarded files that are known by their whole path. Any of them may be a link.
-    pub(crate) fn own_files(&self) -> impl Iterator<Item = PathBuf> {
-        let start_up = names::START_UP_FILES.iter().map(|name| self.scene.home.join(name));
-        let config = hookkit_config::user_path()
-            .into_iter()
-            .chain([self.scene.project.join(hookkit_places::CONFIG_FILE)]);
-        self.settings_files().chain(start_up).chain(config)
+    /// The guarded files that are known by their whole path, and where the links among them lead.
+    pub(crate) fn own_files(&self) -> &[PathBuf] {
+        self.found.own_files.get_or_init(|| {
+            let start_up = names::START_UP_FILES.iter().map(|name| self.scene.home.join(name));
+            let config = hookkit_config::user_path()
+                .into_iter()
+                .chain([self.scene.project.join(hookkit_places::CONFIG_FILE)]);
+            let named = self.settings_files().chain(start_up).chain(config);
+            let with_end =
+                |own: PathBuf| [own.is_symlink().then(|| paths::physical(&own)), Some(own)];
+            named.flat_map(with_end).flatten().collect()
+        })
     }
 }

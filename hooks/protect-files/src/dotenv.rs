@@ -4,7 +4,7 @@ use hookkit_effects::{Effect, Target};
 use hookkit_guard::{Finding, Verdict};
 use hookkit_protocol::Tool;
 
-use crate::class::{plain_names, sniff};
+use crate::class::{plain_name, sniff};
 use crate::{Judge, names};
 
 /// A shorter value is too likely to be a placeholder, or to appear by chance.
@@ -26,8 +26,7 @@ impl Judge<'_> {
         target: &Target,
         tool: &Tool<'_>,
     ) -> Option<Finding> {
-        plain_names(&target.path)
-            .pop()
+        Some(plain_name(&target.path))
             .filter(|name| name.contains("env") && names::has_word(names::TEMPLATE_WORDS, name))?;
         let written = match *tool {
             Tool::Write { content: text, .. } | Tool::Edit { new_string: text, .. } => text?,

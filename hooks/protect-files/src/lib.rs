@@ -13,7 +13,7 @@ mod writes;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hookkit_effects::{Action, Effect, GitOp, command_matches};
 use hookkit_guard::{Finding, Guard, Judgement, Scene, Secrets, Verdict};
@@ -41,8 +41,18 @@ pub struct ProtectFiles;
 struct Judge<'a> {
     scene: &'a Scene,
     config: Config,
+    found: Found,
+}
+
+/// What is looked up on the disk at most once, however many files a call touches.
+#[derive(Default)]
+struct Found {
     /// The variables that env-reload loads from dotenv files.
     loaded: OnceCell<BTreeSet<String>>,
+    stores: OnceCell<Vec<PathBuf>>,
+    own_files: OnceCell<Vec<PathBuf>>,
+    /// The text of each settings file.
+    settings: OnceCell<Vec<String>>,
 }
 
 impl Hook for ProtectFiles {
@@ -71,7 +81,7 @@ impl Hook for ProtectFiles {
 
 impl Guard for ProtectFiles {
     fn judge(tool: &Tool<'_>, scene: &Scene) -> anyhow::Result<Judgement> {
-        let judge = Judge { scene, config: scene.config.get()?, loaded: OnceCell::new() };
+        let judge = Judge { scene, config: scene.config.get()?, found: Found::default() };
         let effects = scene.effects(tool, &judge, true)?;
         let mut findings = Vec::new();
         for effect in &effects {
@@ -103,7 +113,7 @@ impl Judge<'_> {
     fn loaded(&self) -> &BTreeSet<String> {
         // A fault in env-reload's table is for that hook to report.
         let settings = || self.scene.config.get().unwrap_or_default();
-        self.loaded.get_or_init(|| hookkit_env::dotenv_names(&self.scene.cwd, &settings()))
+        self.found.loaded.get_or_init(|| hookkit_env::dotenv_names(&self.scene.cwd, &settings()))
     }
 
     fn unparsed(&self, effect: &Effect, text: &str) -> Option<Finding> {

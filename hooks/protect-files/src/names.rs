@@ -242,11 +242,18 @@ pub(crate) const START_UP_FILES: &[&str] = &[
     ".tcshrc",
 ];
 
+/// A search asks this of every file, and the first letter settles nearly all.
+fn starts_alike(pattern: &str, name: &str) -> bool {
+    let first = pattern.as_bytes().first();
+    first == Some(&b'*') || first == name.as_bytes().first()
+}
+
 pub(crate) fn fits(pattern: &str, name: &str) -> bool {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => pattern == name,
-    }
+    starts_alike(pattern, name)
+        && match pattern.split_once('*') {
+            Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+            None => pattern == name,
+        }
 }
 
 pub(crate) fn any_fits(patterns: &[&str], name: &str) -> bool {
@@ -259,7 +266,9 @@ pub(crate) fn any_run_fits(patterns: &[&str], names: &[String]) -> bool {
         let mut names = names[start..].iter();
         pattern.split('/').all(|part| names.next().is_some_and(|name| fits(part, name)))
     };
-    patterns.iter().any(|pattern| (0..names.len()).any(|start| fits_from(pattern, start)))
+    patterns.iter().any(|pattern| {
+        (0..names.len()).any(|at| starts_alike(pattern, &names[at]) && fits_from(pattern, at))
+    })
 }
 
 pub(crate) fn has_word(words: &[&str], name: &str) -> bool {

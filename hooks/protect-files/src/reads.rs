@@ -15,7 +15,7 @@ use crate::{Judge, dotenv};
 const MOST_ENTRIES: usize = 20_000;
 /// Folders whose secrets, if they have any, are not the user's.
 const NOT_SEARCHED: &[&str] =
-    &[".git", "node_modules", "target", "site-packages", "__pycache__", "vendor"];
+    &[".git", ".venv", "node_modules", "target", "site-packages", "__pycache__", "vendor"];
 
 const NAMES_ONLY: &str = "To see which names a dotenv file sets, use `cut -d= -f1 FILE`. Programs may load it themselves.";
 
@@ -87,14 +87,15 @@ impl Judge<'_> {
         while let Some(folder) = folders.pop_front().filter(|_| seen < MOST_ENTRIES) {
             for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
                 seen += 1;
-                let name = entry.file_name().to_string_lossy().into_owned();
+                let name = entry.file_name();
+                let name = name.to_string_lossy();
                 let Ok(kind) = entry.file_type() else { continue };
                 if scan.skips_hidden && name.starts_with('.')
                     || exclude.iter().any(|out| out.matches(&name))
                 {
                     continue;
                 } else if kind.is_dir() {
-                    folders.extend((!NOT_SEARCHED.contains(&name.as_str())).then(|| entry.path()));
+                    folders.extend((!NOT_SEARCHED.contains(&&*name)).then(|| entry.path()));
                 } else if kind.is_file()
                     && (include.is_empty() || include.iter().any(|wanted| wanted.matches(&name)))
                 {
@@ -165,7 +166,7 @@ impl Judge<'_> {
             .iter()
             .map(named)
             .chain(new.unwrap_or_default().into_iter().map(|file| folder.path.join(file)));
-        let secret = files.find(|file| !file.is_symlink() && self.is_secret(file))?;
+        let secret = files.find(|file| self.is_secret(file) && !file.is_symlink())?;
         let problem = format!("add the secret {} to git", self.scene.show(&secret));
         Some(
             Finding::new(Verdict::Deny, "secret", effect, problem)

@@ -5,34 +5,35 @@ use std::path::{Path, PathBuf};
 use hookkit_guard::Scene;
 use serde_json::Value;
 
+use crate::Judge;
 use crate::class::sniff;
 
 const SCRIPT_ENDINGS: &[&str] =
     &["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "cmd", "bat"];
 
-/// Whether `path` is one of hookkit's own programs, or a hook in one of `settings` runs it.
-pub(crate) fn is_registered(
-    path: &Path,
-    scene: &Scene,
-    mut settings: impl Iterator<Item = PathBuf>,
-) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if name.starts_with("hookkit")
-        && std::env::current_exe().is_ok_and(|own| own.parent() == path.parent())
-    {
-        return true;
-    }
-    let is_script =
-        path.extension().is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script));
-    is_script
-        && settings.any(|file| {
-            let text = sniff(&file).filter(|text| text.contains(&*name)).unwrap_or_default();
+impl Judge<'_> {
+    /// Whether `path` is one of hookkit's own programs, or a hook in some settings file runs it.
+    pub(crate) fn is_hook_program(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with("hookkit")
+            && std::env::current_exe().is_ok_and(|own| own.parent() == path.parent())
+        {
+            return true;
+        }
+        let is_script = path
+            .extension()
+            .is_none_or(|ending| SCRIPT_ENDINGS.iter().any(|script| ending == *script));
+        let runs_it = |text: &String| {
             let settings: Value =
                 serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
             let mut words = Vec::new();
             collect_words(&settings["hooks"], &mut words);
-            words.iter().any(|word| scene.target(&resolve(word, scene)).path == path)
-        })
+            words.iter().any(|word| self.scene.target(&resolve(word, self.scene)).path == path)
+        };
+        let read = || self.settings_files().filter_map(|file| sniff(&file)).collect();
+        let texts = || self.found.settings.get_or_init(read).iter();
+        is_script && texts().filter(|text| text.contains(&*name)).any(runs_it)
+    }
 }
 
 fn collect_words(value: &Value, words: &mut Vec<String>) {

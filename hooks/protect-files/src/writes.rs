@@ -92,8 +92,8 @@ impl Judge<'_> {
 
     /// Secrets that merely lie in a folder are not looked for: block-rm knows them for work.
     fn protected_inside(&self, folder: &Target) -> Option<(Target, Class)> {
-        let own = self.own_files().find(|own| own.starts_with(&folder.path) && own.exists());
-        let own = own.map(|own| (self.scene.target(&own), Class::Guarded));
+        let own = self.own_files().iter().find(|own| own.starts_with(&folder.path) && own.exists());
+        let own = own.map(|own| (self.scene.target(own), Class::Guarded));
         own.or_else(|| {
             let lists = [
                 (&self.config.secrets, Class::Secret),

@@ -96,8 +96,9 @@ pub fn large(lab: &Lab) -> anyhow::Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Verdicts that depend on git, each beside the `git status` that answers the same question.
-pub fn git(lab: &Lab, files: usize, ignored: usize) -> anyhow::Result<Vec<Case>> {
+/// Verdicts that depend on git, each beside the `git status` that answers the same question, and
+/// verdicts on searches, beside the search itself.
+pub fn repository(lab: &Lab, files: usize, ignored: usize) -> anyhow::Result<Vec<Case>> {
     lab.populate(files, ignored.max(10));
     lab.write("src/0/0.js", "unsaved work\n");
     let mut cases = Vec::new();
@@ -111,5 +112,18 @@ pub fn git(lab: &Lab, files: usize, ignored: usize) -> anyhow::Result<Vec<Case>>
         let verdict = lab.case("block-rm", command, &bash(lab, command));
         cases.push(verdict.prints(prints).beside(baseline).at_most(1.5));
     }
+    lab.write(".env", "KEY=value\n");
+    cases.push(Case::new("grep -r", lab.theirs("grep", &["-r", "unsaved", "src"])?));
+    let tool = json!({"pattern": "unsaved", "output_mode": "content"});
+    let piped = "find src -name '*.js' | xargs grep unsaved";
+    let searches = [
+        ("the Grep tool", lab.call("PreToolUse", "Grep", tool)),
+        ("find | xargs grep", bash(lab, piped)),
+    ];
+    cases.extend(
+        searches.map(|(what, event)| {
+            lab.case("protect-files", what, &event).prints("").beside("grep -r")
+        }),
+    );
     Ok(cases)
 }

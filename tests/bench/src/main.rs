@@ -26,9 +26,9 @@ const GROUPS: &[(&str, Group)] = &[
     ("guards: everyday calls", guards::everyday),
     ("guards: replayed commands", guards::replay),
     ("guards: large inputs", guards::large),
-    ("guards: git, 50 files", |lab| guards::git(lab, 50, 0)),
-    ("guards: git, 20,000 files and 100,000 in node_modules", |lab| {
-        guards::git(lab, 20_000, 100_000)
+    ("guards: 50 files", |lab| guards::repository(lab, 50, 0)),
+    ("guards: 20,000 files and 100,000 in node_modules", |lab| {
+        guards::repository(lab, 20_000, 100_000)
     }),
     ("format-on-edit: gofmt", helpers::gofmt),
     ("format-on-edit: prettier", helpers::prettier),

@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use super::{Listing, Machine};
-use crate::{Action, Data, Scan, Search, Sink};
+use crate::{Action, Certainty, Data, Scan, Search, Sink};
 
 const FIRST: u32 = 0x10_0000;
 const COUNT: u32 = 0xff00;
@@ -134,7 +134,13 @@ impl Machine<'_> {
                 Origin::Environment => vec![Data::Environment { filters }],
                 Origin::Credential => vec![Data::Credential],
                 Origin::File { cwd, path, scan } => {
-                    let targets = self.in_folder(cwd, |machine| machine.targets(&path));
+                    let mut targets = self.in_folder(cwd, |machine| machine.targets(&path));
+                    // A listing may hold a whole tree, of which only the secrets are worth telling.
+                    targets.retain(|target| {
+                        target.certainty != Certainty::Matched
+                            || scan.is_some()
+                            || self.is_secret(target)
+                    });
                     let data = |target| Data::File {
                         target,
                         scan: scan.clone(),

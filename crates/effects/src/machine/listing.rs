@@ -21,6 +21,18 @@ pub(crate) enum Listing {
     Tree { cwd: String, root: String, walk: Rc<dyn Walk> },
 }
 
+impl Listing {
+    /// Whether the last name of `path` was read from its folder, and so has its true letter case.
+    pub fn reads_name_of(&self, path: &str) -> bool {
+        match self {
+            Self::Glob { pattern: given, .. } | Self::Tree { root: given, .. } => {
+                !given.ends_with(path.rsplit('/').next().unwrap_or(path))
+            }
+            Self::Names { .. } | Self::Git { .. } => true,
+        }
+    }
+}
+
 /// Chooses among the entries of a folder tree.
 pub(crate) trait Walk: Debug {
     /// `path` is as the program would print it, and `depth` is 0 for the root.

@@ -12,7 +12,7 @@ mod targets;
 mod variables;
 mod windows;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::mem::{replace, take};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -47,8 +47,10 @@ pub(crate) struct Machine<'a> {
     holes: Vec<Hole>,
     /// What earlier steps have put on the disk.
     made: BTreeMap<PathBuf, Made>,
-    /// Paths that a glob or listing has turned up.
-    matched: HashSet<String>,
+    /// Paths that a glob or list has turned up, each with whether its name was read from its folder.
+    matched: HashMap<String, bool>,
+    /// The folder of the last such path, as spelled and as it really is.
+    last_folder: (PathBuf, PathBuf),
     /// A step has deleted or moved something, or has had git do so.
     pub has_removed: bool,
     spent: Spent,
@@ -84,7 +86,8 @@ impl<'a> Machine<'a> {
             effects: Vec::new(),
             holes: Vec::new(),
             made: BTreeMap::new(),
-            matched: HashSet::new(),
+            matched: HashMap::new(),
+            last_folder: Default::default(),
             has_removed: false,
             spent: Spent::default(),
         }

@@ -47,8 +47,12 @@ impl Machine<'_> {
     }
 
     pub fn is_secret_file(&self, arg: &str) -> bool {
-        let file = self.locate(&self.absolute(arg), true, false);
-        [file.path, file.spelled].iter().any(|path| self.world.oracle.is_secret_file(path))
+        self.is_secret(&self.locate(&self.absolute(arg), true, false))
+    }
+
+    pub(super) fn is_secret(&self, file: &Target) -> bool {
+        let is_secret = |path| self.world.oracle.is_secret_file(path);
+        is_secret(&file.path) || file.spelled != file.path && is_secret(&file.spelled)
     }
 
     /// `text` with each whole file in it read, for a program that is going to run it.

@@ -46,8 +46,14 @@ impl Machine<'_> {
         let mut items = Vec::new();
         for line in Search::apply_all(&hole.filters, lines) {
             let item = format!("{before}{line}{after}");
-            self.matched.insert(self.absolute(&item));
-            items.extend(self.nested(|machine| machine.items(&item))?);
+            let was_read = after.is_empty()
+                && matches!(&hole.origin, Origin::Listing(listing) if listing.reads_name_of(&line));
+            self.matched.insert(self.absolute(&item), was_read);
+            if is_known(&item) {
+                items.push(item);
+            } else {
+                items.extend(self.nested(|machine| machine.items(&item))?);
+            }
         }
         Some(items)
     }
@@ -72,8 +78,11 @@ impl Machine<'_> {
                 // A name that is written out counts as named, even if a glob has also found it.
                 let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
                 let listed =
-                    self.matched.contains(&path) && (item != arg || !self.command.contains(name));
-                targets.push(self.locate(&path, follow, listed));
+                    self.matched.get(&path).filter(|_| item != arg || !self.command.contains(name));
+                targets.push(match listed {
+                    Some(true) => self.locate_listed(&path, follow),
+                    _ => self.locate(&path, follow, listed.is_some()),
+                });
             } else if guess && !self.remote && !path.contains(paths::SHARES) {
                 targets.extend(self.guess(item, &path, follow));
             } else {
@@ -136,6 +145,24 @@ impl Machine<'_> {
         let path = if from_here { format!("{}/{path}", self.state.cwd) } else { path };
         let path = paths::from_text(&starred(&path));
         Target { spelled: path.clone(), path, certainty: Certainty::Unknown }
+    }
+
+    /// [`Self::locate`], quicker for the many names of a listing: they are spelled as on the disk,
+    /// and share their folders.
+    fn locate_listed(&mut self, text: &str, follow: bool) -> Target {
+        let spelled = paths::from_text(text);
+        let is_plain = !text.ends_with(['/', '.'])
+            && self.through_new_links(&spelled, follow).as_os_str() == spelled
+            && !(follow && spelled.is_symlink());
+        let Some((folder, name)) = spelled.parent().zip(spelled.file_name()).filter(|_| is_plain)
+        else {
+            return self.locate(text, follow, true);
+        };
+        if self.last_folder.0.as_os_str() != folder {
+            self.last_folder = (folder.to_owned(), paths::physical(folder));
+        }
+        let path = self.last_folder.1.join(name);
+        Target { path, spelled: paths::lexical(&spelled), certainty: Certainty::Matched }
     }
 
     pub(super) fn locate(&self, text: &str, follow: bool, listed: bool) -> Target {
