@@ -29,6 +29,14 @@ def test_the_programs_are_static_and_the_guards_small(lab, unpacked):
 
 
 @pytest.mark.slow
+def test_an_error_is_reported_when_a_backtrace_is_asked_for(lab, unpacked):
+    lab.env["RUST_BACKTRACE"] = "1"
+    lab.write("hookkit.toml", "broken =")
+    call = lab.payload("PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
+    assert "hookkit.toml:1" in lab.run(unpacked / "bin/hookkit-block-rm", stdin=call).stdout
+
+
+@pytest.mark.slow
 def test_the_plugin(lab, release, unpacked, is_protected):
     for manifest in ("plugin.json", "marketplace.json"):
         lab.run("claude", "plugin", "validate", unpacked / ".claude-plugin" / manifest)
