@@ -1,6 +1,6 @@
 //! Sorts a path into one of the protected classes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hookkit_effects::{Target, paths};
 
@@ -129,7 +129,7 @@ impl Judge<'_> {
             {
                 true
             }
-            _ if any_run_fits(names::SECRET_PATHS, &plain_names(path)) => {
+            _ if any_run_fits(names::SECRET_PATHS, &self.names_of(path)) => {
                 !path.ends_with(".ssh/config")
             }
             _ => names::SECRET_IF_HOLDING
@@ -139,7 +139,7 @@ impl Judge<'_> {
     }
 
     fn unsecret_class(&self, path: &Path) -> Option<Class> {
-        let names = plain_names(path);
+        let names = self.names_of(path);
         let name = names.last()?;
         if self.config.read_only.matches(path, self.scene) {
             Some(Class::ReadOnly)
@@ -171,34 +171,14 @@ impl Judge<'_> {
             || self.is_hook_program(path)
     }
 
-    /// Every settings file that a host may load for this project.
-    pub(crate) fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
-        let moved = names::HOST_FOLDER_VARIABLES
-            .iter()
-            .filter(|(variable, _)| std::env::var_os(variable).is_some());
-        let moved = moved.flat_map(|&(variable, folder)| {
-            let inside = names::HOST_SETTINGS
-                .iter()
-                .filter_map(move |file| file.strip_prefix(folder)?.strip_prefix('/'));
-            inside.filter_map(move |file| {
-                Some(paths::physical(&hookkit_places::host_dir(variable, folder)?).join(file))
-            })
-        });
-        let usual = [&self.scene.project, &self.scene.home].into_iter();
-        usual.flat_map(|top| names::HOST_SETTINGS.iter().map(|file| top.join(file))).chain(moved)
-    }
-
-    /// The guarded files that are known by their whole path, and where the links among them lead.
-    pub(crate) fn own_files(&self) -> &[PathBuf] {
-        self.found.own_files.get_or_init(|| {
-            let start_up = names::START_UP_FILES.iter().map(|name| self.scene.home.join(name));
-            let config = hookkit_config::user_path()
-                .into_iter()
-                .chain([self.scene.project.join(hookkit_places::CONFIG_FILE)]);
-            let named = self.settings_files().chain(start_up).chain(config);
-            let with_end =
-                |own: PathBuf| [own.is_symlink().then(|| paths::physical(&own)), Some(own)];
-            named.flat_map(with_end).flatten().collect()
-        })
+    /// The [`plain_names`] of `path`. Inside a moved host folder, those that it would usually have
+    /// come after them.
+    fn names_of(&self, path: &Path) -> Vec<String> {
+        let mut names = plain_names(path);
+        for (now, usual) in self.moved_folders() {
+            let inside = path.strip_prefix(now).into_iter();
+            names.extend(inside.flat_map(|rest| plain_names(&Path::new(usual).join(rest))));
+        }
+        names
     }
 }

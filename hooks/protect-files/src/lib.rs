@@ -7,6 +7,7 @@ mod class;
 mod config;
 mod dotenv;
 mod names;
+mod own;
 mod reads;
 mod scripts;
 mod writes;
@@ -50,6 +51,7 @@ struct Found {
     /// The variables that env-reload loads from dotenv files.
     loaded: OnceCell<BTreeSet<String>>,
     stores: OnceCell<Vec<PathBuf>>,
+    moved_folders: OnceCell<Vec<(PathBuf, &'static str)>>,
     own_files: OnceCell<Vec<PathBuf>>,
     /// The text of each settings file.
     settings: OnceCell<Vec<String>>,

@@ -189,6 +189,7 @@ pub(crate) const HOST_FOLDER_VARIABLES: &[(&str, &str)] = &[
     ("CLAUDE_CONFIG_DIR", ".claude"),
     ("COSTRICT_CONFIG_DIR", ".costrict"),
     ("CODEX_HOME", ".codex"),
+    ("QWEN_HOME", ".qwen"),
     ("COPILOT_HOME", ".copilot"),
 ];
 

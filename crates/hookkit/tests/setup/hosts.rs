@@ -1,6 +1,6 @@
 //! What is written for hosts other than Claude Code.
 
-use hookkit_testkit::Sandbox;
+use hookkit_testkit::{Sandbox, run};
 use serde_json::json;
 
 use crate::{Cli, refused, says};
@@ -25,6 +25,25 @@ fn each_host_gets_its_own_file_event_and_matcher() {
         says(&diff, &format!("\"matcher\": \"{matcher}\""));
         assert!(diff.stdout.replace('\\', "/").contains(file), "{diff:#?}");
         says(&sandbox.hookkit(&format!("explain --write {file}")), "stop (guarded)");
+    }
+}
+
+#[test]
+fn a_moved_host_folder_is_as_protected_as_the_usual_one() {
+    for (variable, access, file, verdict) in [
+        ("CLAUDE_CONFIG_DIR", "write", "settings.json", "stop (guarded)"),
+        ("CLAUDE_CONFIG_DIR", "write", "plugins/a/hooks.json", "stop (guarded)"),
+        ("CLAUDE_CONFIG_DIR", "write", "projects/a/memory/notes.md", "pass"),
+        ("COSTRICT_CONFIG_DIR", "write", "settings.json", "stop (guarded)"),
+        ("CODEX_HOME", "write", "hooks.json", "stop (guarded)"),
+        ("CODEX_HOME", "read", "auth.json", "deny (secret)"),
+        ("GEMINI_CLI_HOME", "write", ".gemini/settings.json", "stop (guarded)"),
+        ("QWEN_HOME", "write", "settings.json", "stop (guarded)"),
+        ("COPILOT_HOME", "write", "hooks/hookkit.json", "stop (guarded)"),
+    ] {
+        let sandbox = Sandbox::bare();
+        let mut explain = sandbox.cli(&format!("explain --{access} ../moved/{file}"));
+        says(&run(explain.env(variable, sandbox.home.join("moved")), ""), verdict);
     }
 }
 
