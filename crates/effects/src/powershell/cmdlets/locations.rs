@@ -36,7 +36,7 @@ pub(super) const CMDLETS: &[Cmdlet] = &[
     (
         "test-path",
         ["path", "literalpath|lp|pspath pathtype|type filter include exclude", "isvalid"],
-        |shell, _| shell.write(Value::unknown()),
+        test_path,
     ),
 ];
 
@@ -102,6 +102,13 @@ impl Shell<'_, '_> {
         }
         all
     }
+}
+
+/// What is absent may have been made by then, so only "yes" is ever certain.
+fn test_path(shell: &mut Shell<'_, '_>, bound: &Bound) {
+    let is_plain = !["pathtype", "filter", "include", "exclude"].iter().any(|name| bound.has(name));
+    let is_there = matches!(&shell.subjects(bound, false)[..], [path] if shell.machine.is_still_there(path, std::path::Path::exists));
+    shell.write(if is_plain && is_there { Value::Bool(true) } else { Value::unknown() });
 }
 
 fn set_location(shell: &mut Shell<'_, '_>, bound: &Bound) {

@@ -1,9 +1,10 @@
 //! What the standard libraries' functions do to files.
 
 use super::evaluate::{Evaluator, Value};
-use crate::machine::{Origin, UNKNOWN, is_known};
-use crate::programs::{Call, Transfer};
-use crate::{Language, WriteMode, paths};
+use super::results;
+use crate::machine::{UNKNOWN, is_known};
+use crate::programs::{Call, Transfer, is_listed};
+use crate::{Language, WriteMode};
 
 /// Names under which a file module is usually imported, for functions whose own name is common.
 const MODULES: &[&str] = &[
@@ -23,6 +24,11 @@ const MODULES: &[&str] = &[
 ];
 const PROCESSES: &[&str] =
     &["", "os", "subprocess", "sp", "child_process", "cp", "Kernel", "IO", "Open3"];
+
+/// Functions whose result shows their arguments. Any other is taken to use a secret, as a client
+/// uses its key.
+const SHOWING: &str = "dumps stringify inspect pformat repr format sprintf join dict tuple set map \
+    String JSON entries values from b64encode btoa encode hex quote json_encode var_export";
 
 pub(super) fn call<'a>(
     evaluator: &mut Evaluator<'a, '_, '_>,
@@ -55,84 +61,20 @@ pub(super) fn call<'a>(
         }
         return Value::default();
     }
-    path_function(evaluator, callee, args).unwrap_or_else(|| {
+    results::compute(evaluator, callee, args).unwrap_or_else(|| {
         if !evaluator.deletes_only {
             act(evaluator, callee, &subject.text(), args);
         }
-        // `json.dumps(x)` still shows `x`.
+        let args = if is_listed(SHOWING, callee.name) { args } else { &[] };
         let shown: String =
             args.iter().chain([callee]).flat_map(|value| value.items.clone()).collect();
-        let hides =
-            matches!(callee.name, "len" | "bool" | "keys" | "Boolean" | "includes" | "startswith");
+        let hides = matches!(callee.name, "keys" | "includes" | "startswith" | "startsWith");
         if hides || is_known(&shown) || evaluator.deletes_only {
             Value::default()
         } else {
             Value::of(evaluator.machine.derived(&shown))
         }
     })
-}
-
-fn path_function<'a>(
-    evaluator: &mut Evaluator<'a, '_, '_>,
-    callee: &Value<'a>,
-    args: &[Value<'a>],
-) -> Option<Value<'a>> {
-    let machine = &mut *evaluator.machine;
-    let first = args.first().map(Value::text).unwrap_or_default();
-    let joined = || {
-        callee
-            .items
-            .iter()
-            .cloned()
-            .chain(args.iter().map(Value::text))
-            .collect::<Vec<_>>()
-            .join("/")
-    };
-    Some(Value::of(match callee.name {
-        "require" | "__import__" => {
-            let name =
-                ["fs", "os", "shutil", "subprocess", "child_process", "path", "rimraf", "dotenv"]
-                    .into_iter()
-                    .find(|name| first.contains(name));
-            return Some(Value { name: name.unwrap_or_default(), ..Value::default() });
-        }
-        "Path" | "str" | "sorted" | "list" if let ([], [only]) = (&callee.items[..], args) => {
-            return Some(Value { name: "", ..only.clone() });
-        }
-        "iterdir" => machine.glob(&format!("{}/*", callee.text())),
-        "Path" | "Pathname" | "str" | "abspath" | "realpath" | "resolve" | "joinpath" => joined(),
-        "join" if callee.items.is_empty() => joined(),
-        "expanduser" | "expand_path" => match joined().strip_prefix('~') {
-            Some(rest) => machine.value("HOME") + rest,
-            None => joined(),
-        },
-        "split" if args.is_empty() && callee.items.len() == 1 && is_known(&callee.items[0]) => {
-            callee.text()
-        }
-        "items" | "values" | "copy" | "to_h" if matches!(callee.owner, "environ" | "ENV") => {
-            machine.hole(Origin::Environment)
-        }
-        "config" if callee.owner == "dotenv" => machine.read(".env"),
-        "mkstemp" | "NamedTemporaryFile" => {
-            machine.make_temporary(&paths::to_text(&machine.world.temp), Some(String::new()))
-        }
-        "home" | "homedir" => machine.value("HOME"),
-        "cwd" | "getcwd" => machine.state.cwd.clone(),
-        "getenv" => machine.value(&first),
-        "get" | "fetch" if matches!(callee.owner, "environ" | "ENV" | "env") => {
-            machine.value(&first)
-        }
-        "tmpdir" | "gettempdir" => paths::to_text(&machine.world.temp),
-        "mkdtemp" | "mkdtempSync" | "mktmpdir" | "tempdir" | "TemporaryDirectory" => {
-            machine.make_temporary(&paths::to_text(&machine.world.temp), None)
-        }
-        "glob" | "iglob" | "globSync" if args.len() <= 2 => {
-            let folder = callee.items.first().map_or(String::new(), |folder| format!("{folder}/"));
-            machine.glob(&(folder + &first))
-        }
-        "rglob" => machine.glob(&format!("{}/**/{first}", callee.text())),
-        _ => return None,
-    }))
 }
 
 fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, args: &[Value<'_>]) {
@@ -195,6 +137,8 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
             query(text.text());
         }
         "drop_all" | "dropDatabase" | "drop_database" => query("DROP DATABASE".into()),
+        "delete" if callee.owner == "every_object" => query("DELETE FROM everything".into()),
+        "deleteMany" if args.is_empty() => query("DELETE FROM everything".into()),
         "flushall" | "flushdb" | "flushAll" | "flushDb" => query(callee.name.into()),
         "read" | "readlines" | "foreach" | "binread" | "file" if in_module => show(path),
         "write_text" | "write_bytes" | "writeFileSync" | "writeFile" | "file_put_contents" => {
@@ -214,10 +158,13 @@ fn act(evaluator: &mut Evaluator<'_, '_, '_>, callee: &Value<'_>, path: &str, ar
             let is_word =
                 |arg: &&Value<'_>| !arg.items.is_empty() && (arg.is_list || arg.name.is_empty());
             let words = args.iter().take(1).chain(args.iter().skip(1).take_while(is_word));
-            match &words.flat_map(|arg| arg.items.clone()).collect::<Vec<_>>()[..] {
+            let argv: Vec<_> = words.flat_map(|arg| arg.items.clone()).collect();
+            let cwd = args.iter().find(|arg| arg.name == "cwd").map_or(".".into(), Value::text);
+            let cwd = machine.folder(&cwd);
+            machine.in_folder(cwd, |machine| match &argv[..] {
                 [line] => machine.run_code(Language::Bash, line),
                 argv => machine.subshell(|machine| machine.execute(argv)),
-            }
+            });
         }
         _ => {}
     }

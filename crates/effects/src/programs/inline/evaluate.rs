@@ -137,6 +137,7 @@ impl<'a> Evaluator<'a, '_, '_> {
     }
 
     fn expression(&mut self) -> Value<'a> {
+        let is_loop = matches!(self.rest, [_, Token::Name("in"), ..]);
         let assigned = match self.rest {
             [Token::Name(_), Token::Mark('='), Token::Mark('=' | '>'), ..] => None,
             [Token::Name(name), Token::Mark('='), rest @ ..]
@@ -152,6 +153,10 @@ impl<'a> Evaluator<'a, '_, '_> {
             _ => None,
         };
         let mut value = self.chain();
+        if is_loop && value.name == "environment" {
+            // The loop gets only the names.
+            value = Value::default();
+        }
         let concatenates =
             if matches!(self.dialect, Dialect::Perl | Dialect::Php) { '.' } else { '+' };
         while let [Token::Mark(operator), rest @ ..] = self.rest
@@ -187,6 +192,22 @@ impl<'a> Evaluator<'a, '_, '_> {
         value
     }
 
+    /// Of a call's options, the one that matters; of any other object, what it shows.
+    fn braces(&mut self) -> Value<'a> {
+        let values = self.list(Some('}'));
+        let option = |name| values.iter().position(|value| value.name == name);
+        if option("recursive").is_some() {
+            return Value { name: "recursive", ..Value::default() };
+        } else if let Some(folder) = option("cwd").and_then(|at| values.get(at + 1)) {
+            return Value { name: "cwd", ..folder.clone() };
+        }
+        let shown = String::from_iter(values.iter().map(Value::text));
+        if self.machine.holes_in(&shown).is_empty() {
+            return Value::default();
+        }
+        Value { name: "object", ..Value::of(self.machine.derived(&shown)) }
+    }
+
     fn chain(&mut self) -> Value<'a> {
         let mut value = match self.rest.split_off_first() {
             Some(Token::Text(text)) => Value::of(text),
@@ -216,10 +237,7 @@ impl<'a> Evaluator<'a, '_, '_> {
                 is_list: true,
                 ..Value::default()
             },
-            Some(Token::Mark('{')) => {
-                let recursive = self.list(Some('}')).iter().any(|value| value.name == "recursive");
-                Value { name: if recursive { "recursive" } else { "" }, ..Value::default() }
-            }
+            Some(Token::Mark('{')) => self.braces(),
             _ => Value::default(),
         };
         loop {
@@ -285,7 +303,8 @@ impl<'a> Evaluator<'a, '_, '_> {
                     return calls::call(self, &value, &args);
                 }
                 _ if is_environment && !self.deletes_only => {
-                    return Value::of(self.machine.hole(Origin::Environment));
+                    let whole = self.machine.hole(Origin::Environment);
+                    return Value { name: "environment", ..Value::of(whole) };
                 }
                 _ if (value.owner, value.name) == ("Dir", "home") => {
                     return Value::of(self.machine.value("HOME"));

@@ -1,10 +1,12 @@
 //! Interpreters, and the obvious file and shell calls in the code that they are given.
 //!
 //! This is no parser for those languages. `tokens` finds strings and names, `evaluate` follows
-//! plain assignments and call chains, and `calls` says what each known function does.
+//! plain assignments and call chains, and `calls` and `results` say what each known function does
+//! and returns.
 
 mod calls;
 mod evaluate;
+mod results;
 mod tokens;
 
 use std::mem::take;
