@@ -129,6 +129,8 @@ pub(crate) const WIPES: &[Wipe] = &[
             "az group|vm|aks|sql|postgres|mysql|cosmosdb|storage|keyvault|disk ... delete|delete-batch",
             "remove-azresourcegroup|remove-azvm|remove-azsqldatabase|remove-azstorageaccount",
             "remove-s3bucket|remove-ec2instance|remove-rdsdbinstance",
+            "hdfs|hadoop dfs|fs -skipTrash",
+            "npm|pnpm unpublish",
             "rclone purge|delete|sync",
             "mc|s3cmd rm|rb|del --recursive|-r|--force",
             "doctl ... droplet|databases|volume|cluster delete",

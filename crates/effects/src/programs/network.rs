@@ -33,20 +33,24 @@ fn send_input(machine: &mut Machine<'_>, _: &Call<'_>) {
     machine.print(UNKNOWN);
 }
 
-/// A variable in a request is a credential in use, but a whole file there is an upload.
 fn send_field(machine: &mut Machine<'_>, field: &str) {
     if let Some((_, path)) =
         field.split_once(['@', '<']).filter(|(name, _)| !name.contains([' ', '"']))
     {
         upload(machine, path.split(';').next().unwrap_or(path));
     }
+    send_text(machine, field);
+}
+
+/// A variable in a request is a credential in use, but a whole file there is an upload.
+fn send_text(machine: &mut Machine<'_>, text: &str) {
     let is_bulk = |&c: &char| {
         machine.hole_at(c).is_some_and(|hole| match hole.origin {
             Origin::File { .. } | Origin::Environment => hole.filters.is_empty(),
             _ => false,
         })
     };
-    let bulk: String = field.chars().filter(is_bulk).collect();
+    let bulk: String = text.chars().filter(is_bulk).collect();
     machine.reveal(&bulk, &Sink::Network);
 }
 
@@ -55,6 +59,7 @@ fn curl(machine: &mut Machine<'_>, call: &Call<'_>) {
         format!("{CURL_DATA} -T --upload-file -o --output -H --header -u --user -X -K -A -e -w");
     let args = Args::parse(call.args, &valued);
     args.values(CURL_DATA).for_each(|field| send_field(machine, field));
+    args.operands.iter().for_each(|url| send_text(machine, url));
     if args.has("-v --verbose") {
         args.values("-H --header").for_each(|header| machine.stderr += header);
     }

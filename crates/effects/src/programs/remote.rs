@@ -9,12 +9,14 @@ use crate::machine::{Machine, UNKNOWN};
 pub(super) const PROGRAMS: &[Program] = &[
     ("ssh", ssh),
     ("docker podman nerdctl docker-compose podman-compose", docker),
-    ("kubectl oc", kubectl),
+    ("kubectl oc lxc incus multipass", exec_after_dashes),
+    ("adb", adb),
+    ("ansible", ansible),
     ("heroku", heroku),
     ("fly flyctl vagrant gcloud", with_remote_code),
 ];
 
-/// Programs whose input is a query.
+/// Programs whose input or arguments may be a query.
 pub const DATABASE_CLIENTS: &[&str] = &[
     "psql",
     "pgcli",
@@ -40,6 +42,11 @@ pub const DATABASE_CLIENTS: &[&str] = &[
     "turso",
     "wrangler",
     "prisma",
+    "supabase",
+    "heroku",
+    "manage.py",
+    "rails",
+    "artisan",
 ];
 
 const CONFIG_PARTS: &str = "-q --quiet --services --volumes --images --profiles --no-interpolate";
@@ -63,7 +70,7 @@ fn ssh(machine: &mut Machine<'_>, call: &Call<'_>) {
     let input = take(&mut machine.stdin);
     let input = machine.spelled_out(&input);
     let (code, input) = if command.is_empty() { (input, String::new()) } else { (command, input) };
-    machine.feed(input, |machine| machine.remotely(|there| there.run_code(Language::Bash, &code)));
+    machine.feed(input, |machine| run_there(machine, &code));
 }
 
 fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
@@ -97,7 +104,7 @@ fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
     }
 }
 
-fn kubectl(machine: &mut Machine<'_>, call: &Call<'_>) {
+fn exec_after_dashes(machine: &mut Machine<'_>, call: &Call<'_>) {
     let args = Args::parse(call.args, "-n --namespace -c --container --context --kubeconfig");
     match args.before_dashes {
         Some(own) if args.operands[..own].iter().any(|word| word == "exec") => {
@@ -107,11 +114,27 @@ fn kubectl(machine: &mut Machine<'_>, call: &Call<'_>) {
     }
 }
 
+fn adb(machine: &mut Machine<'_>, call: &Call<'_>) {
+    match &Args::leading(call.args, "-s -t -H -P").operands[..] {
+        [verb, words @ ..] if verb == "shell" => run_there(machine, &words.join(" ")),
+        _ => machine.print(UNKNOWN),
+    }
+}
+
+fn ansible(machine: &mut Machine<'_>, call: &Call<'_>) {
+    let args = Args::parse(call.args, "-m --module-name -a --args");
+    let runs = args
+        .value("-m --module-name")
+        .is_none_or(|module| ["shell", "command", "raw"].iter().any(|name| module.ends_with(name)));
+    match args.value("-a --args").filter(|_| runs && !args.has("-C --check")) {
+        Some(code) => run_there(machine, code),
+        None => machine.print(UNKNOWN),
+    }
+}
+
 fn heroku(machine: &mut Machine<'_>, call: &Call<'_>) {
     match &Args::parse(call.args, "-a --app -r --remote").operands[..] {
-        [verb, words @ ..] if verb == "run" => {
-            machine.remotely(|there| there.run_code(Language::Bash, &words.join(" ")));
-        }
+        [verb, words @ ..] if verb == "run" => run_there(machine, &words.join(" ")),
         _ => machine.print(UNKNOWN),
     }
 }
@@ -119,9 +142,13 @@ fn heroku(machine: &mut Machine<'_>, call: &Call<'_>) {
 fn with_remote_code(machine: &mut Machine<'_>, call: &Call<'_>) {
     let args = Args::parse(call.args, "-c -C --command");
     match args.value("-c -C --command").filter(|_| args.operands.iter().any(|word| word == "ssh")) {
-        Some(code) => machine.remotely(|there| there.run_code(Language::Bash, code)),
+        Some(code) => run_there(machine, code),
         None => machine.print(UNKNOWN),
     }
+}
+
+fn run_there(machine: &mut Machine<'_>, code: &str) {
+    machine.remotely(|there| there.run_code(Language::Bash, code));
 }
 
 fn in_container(machine: &mut Machine<'_>, argv: &[String]) {

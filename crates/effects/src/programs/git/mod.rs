@@ -12,7 +12,7 @@ pub(super) const PROGRAMS: &[Program] =
     &[("git", git), ("patch", |machine, call| discard::apply(machine, call.args))];
 
 /// Subcommands that lose nothing, listed so that git need not be asked whether they are aliases.
-const HARMLESS: &str = "fetch pull cherry-pick revert tag remote config \
+const HARMLESS: &str = "fetch pull cherry-pick revert remote config \
     ls-tree ls-remote rev-list describe shortlog merge-base for-each-ref show-ref symbolic-ref am \
     format-patch check-ignore help version notes archive range-diff name-rev count-objects fsck hash-object \
     diff-tree difftool mergetool sparse-checkout lfs bundle cherry show-branch verify-commit var";
@@ -61,6 +61,7 @@ fn subcommand(machine: &mut Machine<'_>, name: &str, args: &[String], alias: Opt
         "submodule" => discard::submodule,
         "stash" => refs::stash,
         "branch" => refs::branch,
+        "tag" => refs::copy,
         "update-ref" => refs::update_ref,
         "worktree" => refs::worktree,
         "push" => refs::push,
@@ -175,6 +176,7 @@ fn add(machine: &mut Machine<'_>, args: &[String]) {
 
 fn commit(machine: &mut Machine<'_>, args: &[String]) {
     let args = Args::parse(args, "-m --message -F --file -C -c --author --date");
+    args.values("-m --message").for_each(|message| filter::print_derived(machine, message));
     let staged = machine
         .state
         .staged

@@ -66,12 +66,20 @@ pub(super) fn branch(machine: &mut Machine<'_>, given: &[String]) {
     } else if args.has("-f --force") {
         let [name, start] = [0, 1].map(|at| args.operands.get(at).map(String::as_str));
         repoint(machine, name, start);
-    } else if let [_, start] = &args.operands[..]
-        && given.len() == 2
+    } else {
+        return copy(machine, given);
+    }
+    machine.print(UNKNOWN);
+}
+
+/// `git branch NAME START` and `git tag NAME START` keep the commits of `START`.
+pub(super) fn copy(machine: &mut Machine<'_>, args: &[String]) {
+    machine.print(UNKNOWN);
+    if let [name, start] = args
+        && !name.starts_with('-')
     {
         machine.if_it_succeeds(|state| state.reached.push(start.clone()));
     }
-    machine.print(UNKNOWN);
 }
 
 /// Pointing the branch `name` at `start` loses what deleting it would, unless it is going nowhere.
