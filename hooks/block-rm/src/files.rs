@@ -130,9 +130,9 @@ impl Judge<'_> {
             Place::System if loss.recursive && (is_folder || is_absent) => {
                 found(Verdict::Deny, "system", "a system folder")
             }
-            // The shell may see a drive or a mount that this process does not.
-            Place::Outside if loss.recursive && is_unmounted(path) => {
-                found(Verdict::Stop, "outside", "on a drive or mount that cannot be checked")
+            // The shell may see a drive that this process does not.
+            Place::Outside if loss.recursive && is_on_absent_drive(path) => {
+                found(Verdict::Stop, "outside", "on a drive that cannot be checked")
             }
             _ if is_absent || is_folder && !loss.recursive => Glance::Harmless,
             _ if let Some(precious) = self.precious_in(path) => {
@@ -259,9 +259,10 @@ impl Judge<'_> {
     }
 }
 
-/// Whether even the first name of `path` is absent: its drive, or its folder in `/`.
-fn is_unmounted(path: &Path) -> bool {
-    !path.iter().take(2).collect::<PathBuf>().exists()
+/// Whether `path` starts with a drive, as `D:\` or `/d`, that is not there.
+fn is_on_absent_drive(path: &Path) -> bool {
+    let top: PathBuf = path.iter().take(2).collect();
+    top.file_name().is_none_or(|name| name.len() == 1) && !top.exists()
 }
 
 fn at_or_below<'a>(sorted: &'a [PathBuf], path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
