@@ -26,7 +26,10 @@ suffix='' flags=''
 case $target in
   *-linux-*)
     system=linux
-    flags='-Ctarget-feature=+crt-static -Crelocation-model=static -Clink-arg=-Tinstallers/static.ld'
+    flags='-Ctarget-feature=+crt-static -Crelocation-model=static'
+    # These scripts need lld, which is Rust's default linker only there.
+    [[ $target != x86_64-*-gnu ]] ||
+      flags+=' -Clink-arg=-Tinstallers/static.ld -Clink-arg=-Tinstallers/start-order.ld'
     ;;
   *-apple-darwin) system=macos ;;
   *-windows-*) system=windows suffix=.exe flags=-Ctarget-feature=+crt-static ;;

@@ -10,7 +10,7 @@ mod helpers;
 mod lab;
 mod measure;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -63,6 +63,9 @@ fn main() -> anyhow::Result<ExitCode> {
     let chosen = Vec::from_iter(GROUPS.iter().filter(|(name, _)| name.contains(&args.filter)));
     anyhow::ensure!(!chosen.is_empty(), "no group's name holds `{}`", args.filter);
 
+    let programs = programs(&binaries)?;
+    programs.iter().try_for_each(|program| measure::forget(program))?;
+
     let mut code = ExitCode::SUCCESS;
     for (name, group) in chosen {
         let lab = Lab::new(&binaries, args.replay.as_deref());
@@ -80,13 +83,21 @@ fn main() -> anyhow::Result<ExitCode> {
     }
 
     println!("### on disk\n\n| Program | MB |\n|---|--:|");
-    let mut files = std::fs::read_dir(binaries)?.collect::<Result<Vec<_>, _>>()?;
-    files.sort_by_key(std::fs::DirEntry::file_name);
-    for file in files.iter().filter(|file| file.path().extension().is_none()) {
-        let name = file.file_name().display().to_string();
-        if name.starts_with("hookkit") && name != env!("CARGO_PKG_NAME") {
-            println!("| {name} | {:.1} |", file.metadata()?.len() as f64 / 1e6);
-        }
+    for program in programs {
+        let name = program.file_name().unwrap_or_default().display();
+        println!("| {name} | {:.2} |", program.metadata()?.len() as f64 / 1e6);
     }
     Ok(code)
+}
+
+fn programs(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let mut programs = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        let name = entry?.file_name().display().to_string();
+        if name.starts_with("hookkit") && !name.contains('.') && name != env!("CARGO_PKG_NAME") {
+            programs.push(folder.join(name));
+        }
+    }
+    programs.sort();
+    Ok(programs)
 }

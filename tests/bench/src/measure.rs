@@ -11,6 +11,16 @@ use crate::case::Case;
 
 const FEWEST_ROUNDS: usize = 20;
 
+/// Drops `program` from the page cache. One that has just been written may lie there in large
+/// pages, and start a fifth sooner than it ever will after a reboot.
+pub fn forget(program: &Path) -> anyhow::Result<()> {
+    File::open(program)?.sync_all()?;
+    let mut dd = Command::new("dd");
+    dd.args(["iflag=nocache", "count=0", "status=none"]).stdin(File::open(program)?);
+    ensure!(dd.status()?.success(), "dd cannot drop {} from the cache", program.display());
+    Ok(())
+}
+
 /// The table for `cases`; empty if there are none. One that fails at once is left out, and added
 /// to `failures`.
 pub fn table(
