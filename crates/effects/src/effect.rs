@@ -68,6 +68,13 @@ pub struct Target {
     pub certainty: Certainty,
 }
 
+impl Target {
+    /// Whether `test` holds for the real path, or for the link that leads to it.
+    pub fn at_either_end(&self, test: impl Fn(&std::path::Path) -> bool) -> bool {
+        test(&self.path) || self.spelled != self.path && test(&self.spelled)
+    }
+}
+
 fn lossy<S: serde::Serializer>(path: &std::path::Path, out: S) -> Result<S::Ok, S::Error> {
     out.collect_str(&path.display())
 }

@@ -162,15 +162,15 @@ pub(crate) fn looks_generated(path: &Path) -> bool {
         let markers = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
         return markers.iter().any(|marker| path.join(marker).exists());
     }
-    let mut magic = [0; 4];
-    let starts_like_a_program = |magic: &mut [u8; 4]| {
-        found.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(magic)).is_ok()
-            && PROGRAM_MAGIC.contains(magic)
-    };
     let source = name(path).strip_suffix(".js").or(name(path).strip_suffix(".d.ts"));
     source.is_some_and(|stem| path.with_file_name(format!("{stem}.ts")).exists())
-        || starts_like_a_program(&mut magic)
+        || found.is_file() && starts_like_a_program(path)
+}
+
+fn starts_like_a_program(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && PROGRAM_MAGIC.contains(&magic)
 }
 
 /// With no git to say what is ignored, a build folder counts as output if it is beside a manifest.

@@ -64,8 +64,7 @@ pub(crate) fn sniff(path: &Path) -> Option<String> {
 impl Judge<'_> {
     /// A link is as protected as either of its ends.
     pub(crate) fn holds_secret(&self, target: &Target) -> bool {
-        self.is_secret(&target.path)
-            || target.spelled != target.path && self.is_secret(&target.spelled)
+        target.at_either_end(|path| self.is_secret(path))
     }
 
     /// Whether a copy of a secret is as well kept as the original: it has a secret's name, and is

@@ -51,8 +51,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn is_secret(&self, file: &Target) -> bool {
-        let is_secret = |path| self.world.oracle.is_secret_file(path);
-        is_secret(&file.path) || file.spelled != file.path && is_secret(&file.spelled)
+        file.at_either_end(|path| self.world.oracle.is_secret_file(path))
     }
 
     /// `text` with each whole file in it read, for a program that is going to run it.

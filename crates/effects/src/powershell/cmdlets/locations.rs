@@ -107,7 +107,10 @@ impl Shell<'_, '_> {
 /// What is absent may have been made by then, so only "yes" is ever certain.
 fn test_path(shell: &mut Shell<'_, '_>, bound: &Bound) {
     let is_plain = !["pathtype", "filter", "include", "exclude"].iter().any(|name| bound.has(name));
-    let is_there = matches!(&shell.subjects(bound, false)[..], [path] if shell.machine.is_still_there(path, std::path::Path::exists));
+    let is_there = match &shell.subjects(bound, false)[..] {
+        [path] => shell.machine.is_still_there(path, std::path::Path::exists),
+        _ => false,
+    };
     shell.write(if is_plain && is_there { Value::Bool(true) } else { Value::unknown() });
 }
 

@@ -26,7 +26,9 @@ pub(super) fn tokens(dialect: Dialect, mut code: &str) -> Vec<Token<'_>> {
             let length = code.find(|c| !is_name(c)).unwrap_or(code.len());
             tokens.push(Token::Name(&code[..length]));
             length
-        } else if let Some(pattern) = perl_glob(code).filter(|_| dialect == Dialect::Perl) {
+        } else if dialect == Dialect::Perl
+            && let Some(pattern) = perl_glob(code)
+        {
             let argument = Token::Text(pattern.to_owned());
             tokens.extend([Token::Name("glob"), Token::Mark('('), argument, Token::Mark(')')]);
             pattern.len() + 2
