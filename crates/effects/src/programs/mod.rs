@@ -82,8 +82,8 @@ const CREDENTIALS: &[&str] = &[
     "vault print token",
     "doppler secrets get|download",
     "kubectl|oc get secret|secrets|secret/* ... yaml|json|*.data*",
-    "kubectl|oc get secret|secrets|secret/* -oyaml|-ojson|-o=yaml|-o=json|--output=yaml|--output=json",
-    "kubectl|oc get secret|secrets|secret/* -ojsonpath|-o=jsonpath|--output=jsonpath|--template",
+    "kubectl|oc get secret|secrets|secret/* -o|--output|-oyaml|-ojson|-ojsonpath|--template \
+     !name|wide|-o=name|--output=name",
     "terraform|tofu output *password*|*secret*|*token*|*_key",
     "netlify env:get",
     "glab auth status -t|--show-token",

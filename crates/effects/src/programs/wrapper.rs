@@ -31,7 +31,7 @@ const WRAPPERS: &[(&str, &str, &str, usize)] = &[
     ("sshpass", "", "-p -f -d", 0),
     ("gosu su-exec chroot faketime", "", "", 1),
     ("screen", "", "-S -c -t", 0),
-    (" proxychains proxychains4 torsocks dbus-run-session arch winpty", "", "", 0),
+    ("proxychains proxychains4 torsocks dbus-run-session arch winpty", "", "", 0),
     ("devbox devenv flox", "run shell activate", "-c --config -d", 0),
     ("asdf rbenv pyenv nodenv fnm composer lerna", "exec", "--using --scope", 0),
     ("volta", "run", "--node", 0),
