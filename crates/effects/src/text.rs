@@ -14,8 +14,6 @@ pub(crate) const FRESH_NUMBER: &str = "\u{100001}";
 pub(crate) const FIRST_NOTED: u32 = 0x10_0002;
 /// This plus a byte stands for that byte. Holes end here.
 const BYTES: u32 = 0x10_ff00;
-/// The Bash parser marks here-documents with this, so it is escaped too.
-pub(crate) const HEREDOC_MARK: char = '\u{fdd0}';
 
 pub(crate) fn is_hole(character: char) -> bool {
     (0x10_0000..BYTES).contains(&u32::from(character))
@@ -34,7 +32,6 @@ pub(crate) fn is_known(text: &str) -> bool {
 pub(crate) fn escaped(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes)
         && !has_last_plane(text)
-        && (text.is_ascii() || !text.contains(HEREDOC_MARK))
     {
         return text.into();
     }
@@ -42,7 +39,7 @@ pub(crate) fn escaped(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            if character >= '\u{100000}' || character == HEREDOC_MARK {
+            if character >= '\u{100000}' {
                 text.extend(character.to_string().as_bytes().iter().filter_map(stand_in));
             } else {
                 text.push(character);

@@ -4,7 +4,8 @@
 mod common;
 
 use common::{effects, gives_up};
-use hookkit_effects::{Action, Certainty, Language::Bash, limits};
+use hookkit_effects::Language::{Bash, Zsh};
+use hookkit_effects::{Action, Certainty, limits};
 
 /// Whether the analysis gets as far as a delete that follows `code`.
 fn reaches_the_end(code: &str) -> bool {
@@ -31,6 +32,11 @@ fn deep_nesting_is_refused() {
         ("case a in a) ", ";; esac"),
         ("f() { ", "; }"),
         ("! ", ""),
+        ("f() ", ""),
+        ("((", ") )"),
+        (": $((", ") )"),
+        (": ${a[", "]}"),
+        (": @(", ")"),
         ("eval ", ""),
         ("sudo ", ""),
         ("command ", ""),
@@ -91,6 +97,7 @@ fn long_flat_code_is_followed() {
         Vec::from(["; ", "\n", " && ", " || ", " | "].map(|joint| ["ls -l a"; 5_000].join(joint)));
     let lines = "a line of text, with $HOME in it\n".repeat(32_000);
     all.extend(["'EOF'", "EOF"].map(|end| format!("cat > notes.md <<{end}\n{lines}EOF")));
+    all.push(format!("if a; then b; {}fi", "elif c; then d; ".repeat(1_000)));
     all.push(format!("rm {}", "some/file.txt ".repeat(5_000)));
     for code in all {
         assert!(reaches_the_end(&code), "{code:.60}");
@@ -110,13 +117,15 @@ fn no_text_causes_a_panic() {
         let length = random.usize(1..12);
         let mut piece = |_| [pieces[random.usize(..pieces.len())], ["", " "][random.usize(..2)]];
         let code = (0..length).flat_map(&mut piece).collect::<String>();
-        let result = std::panic::catch_unwind(|| effects(folder.path(), Bash, &code).len());
-        assert!(result.is_ok(), "{code:?}");
+        for shell in [Bash, Zsh] {
+            let result = std::panic::catch_unwind(|| effects(folder.path(), shell, &code).len());
+            assert!(result.is_ok(), "{code:?}");
+        }
     }
 }
 
 #[test]
-fn a_brace_before_a_wide_character_does_not_crash_the_grammar() {
+fn a_brace_before_a_wide_character_is_text() {
     for word in ["{\u{10fffd}", "{12\u{e0100}}", "{1..\u{10fffd}}", "{1..$a}", "{$a,b}", "{中,文}"]
     {
         assert!(reaches_the_end(&format!("(echo {word}); sh -c \"(echo {word})\"")), "{word}");

@@ -165,6 +165,73 @@ fn a_value_is_exact_or_covers_all_that_it_may_be() {
 }
 
 #[test]
+fn syntax_is_read_as_the_shell_reads_it() {
+    check(
+        Bash,
+        &[
+            ("case xay in *\"b\"*) rm a;; *) rm b;; esac", "rm b"),
+            ("case done in done) rm a;; esac", "rm a"),
+            ("if false; then a | b; else rm a; fi", "rm a"),
+            ("! { false; } && rm a", "rm a"),
+            ("! true | false && rm a", "rm a"),
+            ("[[ a == @(a|b) ]] && rm a", "rm a"),
+            ("[[ a =~ ^(b c|a)$ ]] && rm a", "rm a"),
+            ("[[ ( a == b )&&b<c ]] || rm a", "rm a"),
+            ("false && time (rm a); time -p { rm b; }", "rm b"),
+            ("((rm a); rm b); echo $((rm c) ) $(( (1 << 2) + $(rm d) ))", "rm a, rm b, rm c, rm d"),
+            ("echo $(case a in a) rm a;; esac) \"$(echo ')'; rm b)\"", "rm a, rm b"),
+            ("echo `echo \\`rm a\\``", "rm a"),
+            ("x=\"(a b)\"; rm \"$x\"", "rm (a b)"),
+            ("function f { rm a; }; g()\n(rm b); f; g", "rm a, rm b"),
+            ("for ((i = 0; i < 2; i++)) { rm a; }; coproc rm b", "rm a, rm b"),
+            ("exec {fd}>a; rm b2>c 2>d e", "rm b2, rm e, write a, write c, write d"),
+            ("rm a # ; rm b\nrm c#d", "rm a, rm c#d"),
+            ("rm a\r\nif true; then\r\n rm b\r\nfi\r\n", "rm a, rm b"),
+        ],
+    );
+    check(
+        Zsh,
+        &[
+            ("for f (a b) rm $f", "rm a, rm b"),
+            ("repeat 2; do rm a; done; x &! y &; rm b", "rm a, rm b"),
+            ("{ rm a } always { rm b }", "rm a, rm b"),
+            ("[[ a = (a|b) ]] && diff =(rm a) b", "rm a"),
+        ],
+    );
+}
+
+#[test]
+fn a_here_document_starts_where_its_line_ends() {
+    check(
+        Bash,
+        &[
+            ("cat <<A; sh <<B\nrm a\nA\nrm b\nB\nrm c", "rm b, rm c"),
+            ("sh <<A; echo 'x\nA\ny'\nrm a\nA", "rm a"),
+            ("echo '<<A' # <<A\nrm a\nA", "rm a"),
+            ("echo \"$(cat <<'A'\nit's ) $(rm a)\nA\n)\"; rm b", "rm b"),
+            ("cat <<A\n$(rm a) \\$(rm b) \\\nA\nrm c\nA", "rm a"),
+            ("rm $(cat <<-A\n\ta\n\tA\n)", "rm a"),
+        ],
+    );
+}
+
+#[test]
+fn a_syntax_error_hides_nothing() {
+    check(
+        Bash,
+        &[
+            ("fi; rm a", "rm a, unparsed"),
+            ("for a in b; do rm $a", "rm b, unparsed"),
+            ("echo 'a; rm b", "unparsed"),
+            ("cat <<A\nrm a", "unparsed"),
+            ("echo (a); rm b &&", "rm b, unparsed"),
+            ("ls !(a)", "unparsed"),
+            ("echo ${ rm a; }", "rm a, unparsed"),
+        ],
+    );
+}
+
+#[test]
 fn private_use_characters_are_text() {
     check(
         Bash,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 
 const LONGEST_LINE: usize = 300;
 
@@ -12,9 +12,24 @@ const SUMMARY_LINES: usize = 6;
 /// The least room that shows a failure usefully.
 const SMALLEST_SHARE: usize = 600;
 
+/// A regular expression whose classes, such as `\d`, are those of ASCII.
+struct Pattern(LazyLock<Regex>);
+
+impl Pattern {
+    fn is_match(&self, text: &str) -> bool {
+        self.0.is_match(text.as_bytes())
+    }
+
+    fn remove_from(&self, text: &str) -> String {
+        String::from_utf8_lossy_owned(self.0.replace_all(text.as_bytes(), b"").into_owned())
+    }
+}
+
 macro_rules! pattern {
     ($name:ident = $($part:literal),+ $(,)?) => {
-        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new(&[$($part),+].join("|")).unwrap());
+        static $name: Pattern = Pattern(LazyLock::new(|| {
+            RegexBuilder::new(&[$($part),+].join("|")).unicode(false).build().unwrap()
+        }));
     };
 }
 
@@ -24,7 +39,7 @@ pattern! { ESCAPE = r"\x1b\[[0-9;?]*[ -/]*[@-~]", r"\x1b\][^\x07\x1b]*(\x07|\x1b
 pattern! { NOISE =
     r"^(Compiling|Checking|Downloading|Downloaded|Finished|Blocking|Running|Doc-tests) ",
     r"^(running \d+ tests?$|test result: ok|test .* \.\.\. (ok|ignored)|note: run with `RUST_BACKTRACE)",
-    r"^(ok\s|PASS\b|--- PASS|=== RUN|\?\s.*no test files|# Subtest|duration_ms:|[✓✔√])",
+    r"^(ok\s|PASS\b|--- PASS|=== RUN|\?\s.*no test files|# Subtest|duration_ms:|✓|✔|√)",
     r"^(at .*(node_modules|node:|org\.junit|java\.base)|.*\(node:[a-z_/]+:\d+:\d+\)$)",
     r"^[.sxFEi]+ *(\[ *\d+%\]|\d+/\d+)?$",
 }
@@ -65,14 +80,13 @@ pub(crate) fn signature(log: &str) -> u64 {
     // Tests that run in parallel finish in any order.
     let telling = lines()
         .filter(is_telling)
-        .map(|line| INCIDENTAL.replace_all(line, "").replace(['=', ',', '|', ' '], ""));
+        .map(|line| INCIDENTAL.remove_from(line).replace(['=', ',', '|', ' '], ""));
     hookkit_runtime::session::digest(std::collections::BTreeSet::from_iter(telling))
 }
 
 /// Output as a reader would see it: without colours, or lines that were overwritten.
 pub(crate) fn plain(output: &str) -> String {
-    let output =
-        if output.contains('\x1b') { ESCAPE.replace_all(output, "") } else { output.into() };
+    let output = ESCAPE.remove_from(output);
     output.lines().flat_map(|line| [line.rsplit('\r').next().unwrap_or(line), "\n"]).collect()
 }
 
@@ -184,6 +198,14 @@ mod tests {
             |n| format!("____ test_{n} ____\n{}E   assert {n} == 0\n", "    step()\n".repeat(9));
         let text = excerpt(&String::from_iter((0..40).map(failure)), 3500);
         assert!(text.matches("____ test").count() <= text.matches("E   assert").count(), "{text}");
+    }
+
+    /// Cargo merges features, so one library that asks for the tables slows every hook's start.
+    #[test]
+    fn no_library_turns_on_the_unicode_tables() {
+        for pattern in [r"\pL", r"\w", "(?i)é"] {
+            assert!(Regex::new(pattern).is_err(), "{pattern}");
+        }
     }
 
     #[test]

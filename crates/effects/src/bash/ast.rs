@@ -1,5 +1,6 @@
 //! A Bash script, reduced to what decides its effects.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use hookkit_secrets::dotenv::is_variable_name;
@@ -8,8 +9,10 @@ use crate::machine::Status;
 
 pub(super) struct Script {
     pub body: Node,
-    /// Statements with a syntax error. What could be made of them is in `body` too.
+    /// Lines whose syntax is in doubt. What could be made of them is in `body` too.
     pub unparsed: Vec<String>,
+    /// The limit that ended the parse. `body` then has the statements before that place.
+    pub limit: Option<&'static str>,
 }
 
 #[derive(Debug)]
@@ -69,7 +72,8 @@ pub(super) struct Redirect {
     /// Other descriptors are not told apart: any that is read from counts as stdin.
     pub takes_stdout: bool,
     pub kind: RedirectKind,
-    pub word: Word,
+    /// That of a here-document is filled in when its line has ended.
+    pub word: Rc<OnceCell<Word>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +130,17 @@ pub(super) struct Parameter {
     pub operand: Word,
 }
 
+impl Default for Node {
+    fn default() -> Self {
+        Self::Sequence(Vec::new())
+    }
+}
+
 impl Word {
+    pub fn of(text: &str, quoting: Quoting) -> Self {
+        Self(vec![Part::Text { text: text.to_owned(), quoting }])
+    }
+
     pub fn push_quoted(&mut self, piece: &str) {
         self.push(piece, Quoting::Quoted);
     }

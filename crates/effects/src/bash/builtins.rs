@@ -3,7 +3,6 @@
 use std::mem::{replace, take};
 
 use super::{Bash, Dialect, condition};
-use crate::args::Args;
 use crate::machine::{Flow, Status, UNKNOWN};
 
 impl Bash<'_, '_> {
@@ -88,18 +87,10 @@ impl Bash<'_, '_> {
                 let options = args.iter().take_while(|arg| arg.starts_with('-')).count();
                 self.nested(|bash| bash.call_builtin(&args[options..]));
             }
-            // Turns past the second are taken to do nothing new.
-            "repeat" if is_zsh => (0..count.unwrap_or(2).min(2)).for_each(|_| {
-                self.nested(|bash| bash.call(args.get(1..).unwrap_or_default()));
-            }),
             "echo" | "print" if is_zsh => {
                 self.machine.execute(&super::zsh::as_bash_echo(name, args))
             }
-            // The grammar takes these keywords for the names of commands in some places.
-            "time" | "coproc" | "{" | "!" | "then" | "do" | "else" | "nocorrect" => {
-                let rest = Args::leading(args, "-f --format -o --output").operands;
-                self.nested(|bash| bash.call(&rest));
-            }
+            "nocorrect" if is_zsh => self.nested(|bash| bash.call(args)),
             _ if is_zsh && let Some(program) = name.strip_prefix('=') => {
                 self.machine.execute(&[&[program.to_owned()], args].concat());
             }

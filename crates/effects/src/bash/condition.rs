@@ -6,7 +6,7 @@ use crate::machine::{Machine, Status, is_known};
 
 pub(super) fn decide(machine: &Machine<'_>, args: &[String]) -> Status {
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
-    let args = args.strip_suffix(&["]"]).or(args.strip_suffix(&["]]"])).unwrap_or(&args);
+    let args = args.strip_suffix(&["]"]).unwrap_or(&args);
     if args.contains(&"(") {
         return Status::Either;
     }
@@ -26,7 +26,7 @@ fn decide_term(machine: &Machine<'_>, term: &[&str]) -> Status {
         [text] | ["-n", text] => Status::from(!text.is_empty()),
         ["-z", text] => Status::from(text.is_empty()),
         ["-d" | "-e" | "-f", ""] => Status::Failure,
-        [left, operator @ ("=" | "==" | "!="), right] if !right.contains(['*', '?', '[']) => {
+        [left, operator @ ("=" | "==" | "!="), right] if !right.contains(['*', '?', '[', '(']) => {
             Status::from((left == right) == (operator != "!="))
         }
         [left, operator, right]

@@ -16,9 +16,7 @@ mod zsh;
 
 use crate::machine::{Machine, Shell, reported};
 use crate::{Action, limits};
-
-/// A script on disk that cannot be parsed is cut in half until it is this short.
-const SHORTEST_RETRIED: usize = 4096;
+use ast::Script;
 
 type Bash<'s, 'a> = Shell<'s, 'a, Session>;
 
@@ -58,25 +56,22 @@ pub(crate) fn run(machine: &mut Machine<'_>, dialect: Dialect, code: &str) {
 impl Bash<'_, '_> {
     /// Runs code in the current shell.
     fn run_text(&mut self, code: &str) {
-        // Parsing is by far the slowest step, so it counts by the byte.
+        // Code can be run again and again, so parsing counts by the byte.
         if !self.machine.spend(20 + code.len().min(limits::CODE_BYTES), code.len()) {
             return;
         }
         let is_on_disk = self.machine.is_in_script_on_disk();
-        match parse::parse(code, self.session.dialect) {
-            Ok(script) => {
-                // An error that spans many lines of a working script is the grammar's.
-                let is_fault = |text: &&String| !is_on_disk || text.trim().lines().count() == 1;
-                for text in script.unparsed.iter().filter(is_fault) {
-                    self.machine.emit(Action::Unparsed { text: reported(text) });
-                }
-                self.with_paths(|bash, paths| bash.run(&[script.body], paths));
+        let Script { body, unparsed, limit } = parse::parse(code, self.session.dialect);
+        if limit.is_none() || is_on_disk {
+            // A script on disk may have been read only in part, or may end in data.
+            let is_fault = |text: &&String| !is_on_disk || text.trim().lines().count() == 1;
+            for text in unparsed.iter().filter(is_fault) {
+                self.machine.emit(Action::Unparsed { text: reported(text) });
             }
-            Err(_) if is_on_disk && code.len() > SHORTEST_RETRIED => {
-                let half = &code[..code.floor_char_boundary(code.len() / 2)];
-                self.run_text(half.rsplit_once('\n').map_or("", |(lines, _)| lines));
-            }
-            Err(cause) => self.machine.give_up(cause),
+            self.with_paths(|bash, paths| bash.run(&[body], paths));
+        }
+        if let Some(cause) = limit {
+            self.machine.give_up(cause);
         }
     }
 

@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::ast::{Command, Node, Redirect, RedirectKind};
+use super::ast::{Command, Node, Redirect, RedirectKind, Word};
 use super::{Bash, Session};
 use crate::WriteMode;
 use crate::machine::{Interpreter, State, Status};
@@ -14,6 +14,7 @@ impl Bash<'_, '_> {
         let (mut input, mut files, mut is_sure) = (None, Vec::new(), true);
         for Redirect { takes_stdout, kind, word } in redirects {
             self.machine.part = source.clone();
+            let word = word.get_or_init(Word::default);
             let text = match kind {
                 RedirectKind::Text => self.expand_text(word),
                 _ => self.expand_words([word]).pop().unwrap_or_default(),

@@ -1,105 +1,181 @@
-//! Lowers groups, conditionals, loops and functions.
+//! Groups, conditionals, loops and functions.
 
-use std::ops::Range;
+use super::Parser;
+use super::cursor::is_separator;
+use super::words::Mode;
+use crate::bash::ast::{Arm, Command, Node, Quoting, Word};
 
-use super::{Lowering, Result, Syntax, children};
-use crate::bash::ast::{Arm, Node, Part, Word};
-
-impl<'a> Lowering<'a> {
-    /// `None` for a node that is no statement, such as a keyword or a comment.
-    pub(super) fn compound(&mut self, node: Syntax<'a>) -> Result<Option<Node>> {
-        let parts = children(node);
-        let text =
-            |field| node.child_by_field_name(field).map_or("", |at| &self.source[at.byte_range()]);
-        let (variable, name) = (text("variable").to_owned(), text("name").to_owned());
-        let first = parts.first().map_or("", Syntax::kind);
-        Ok(Some(match node.kind() {
-            "compound_statement" if first == "((" => self.arithmetic(node.byte_range())?,
-            "compound_statement" => self.statements(parts)?,
-            "subshell" => Node::Subshell(self.statements(parts)?.into()),
-            "negated_command" => Node::Not(self.statements(parts)?.into()),
-            "if_statement" => self.conditional(parts)?,
-            "while_statement" => {
-                let (condition, body) = split(&parts, "do_group");
-                let condition = self.statements(condition)?;
-                let condition =
-                    if first == "until" { Node::Not(condition.into()) } else { condition };
-                Node::While { condition: condition.into(), body: self.statements(body)?.into() }
-            }
-            "for_statement" => {
-                let values: Vec<_> =
-                    node.children_by_field_name("value", &mut node.walk()).collect();
-                let words = match span(&values) {
-                    Some(values) => self.all_words(values)?,
-                    None => vec![self.expandable("$@")?],
-                };
-                Node::For { name: variable, words, body: self.body(node)?.into() }
-            }
-            "c_style_for_statement" => {
-                let end =
-                    node.child_by_field_name("body").map_or(node.end_byte(), |at| at.start_byte());
-                let condition = self.arithmetic(node.start_byte()..end)?.into();
-                Node::While { condition, body: self.body(node)?.into() }
-            }
-            "case_statement" => {
-                let subject = node.child_by_field_name("value").map_or(0..0, |at| at.byte_range());
-                let subject = self.all_words(subject)?.pop().unwrap_or_default();
-                let arms = parts.into_iter().filter(|part| part.kind() == "case_item");
-                Node::Case { subject, arms: arms.map(|arm| self.arm(arm)).collect::<Result<_>>()? }
-            }
-            "function_definition" => Node::Function { name, body: self.statements(parts)?.into() },
-            // Error recovery can leave one of these outside any command.
-            "command_substitution" | "string" | "concatenation" => {
-                self.arithmetic(node.byte_range())?
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    fn body(&mut self, node: Syntax<'a>) -> Result<Node> {
-        self.statements(Vec::from_iter(node.child_by_field_name("body")))
-    }
-
-    fn arithmetic(&mut self, span: Range<usize>) -> Result<Node> {
-        let parts: Vec<Part> = self.all_words(span)?.into_iter().flat_map(|word| word.0).collect();
-        Ok(Node::Arithmetic(Word(parts)))
-    }
-
-    fn conditional(&mut self, parts: Vec<Syntax<'a>>) -> Result<Node> {
-        let (clauses, first): (Vec<_>, Vec<_>) =
-            parts.into_iter().partition(|part| part.kind().ends_with("_clause"));
-        let (mut branches, mut otherwise) = (Vec::new(), Vec::new());
-        for clause in [first].into_iter().chain(clauses.into_iter().map(children)) {
-            match split(&clause, "then") {
-                (body, none) if none.is_empty() => otherwise.push(self.statements(body)?),
-                (condition, body) => {
-                    branches.push((self.statements(condition)?, vec![self.statements(body)?]))
-                }
-            }
+impl Parser<'_> {
+    /// The command that starts with a keyword or a bracket, if one is next.
+    pub(super) fn compound(&mut self) -> Option<Node> {
+        let start = self.cursor.offset();
+        if let Some(arithmetic) = self.arithmetic() {
+            return Some(Node::Arithmetic(arithmetic));
+        } else if self.cursor.eat("(") {
+            return Some(Node::Subshell(self.list_until(")", start).into()));
         }
-        Ok(Node::If(branches, otherwise))
+        let is_brace = self.is_zsh() && self.cursor.rest.starts_with('{');
+        let keyword = if is_brace { "{" } else { self.cursor.keyword() };
+        let parse: fn(&mut Self, usize) -> Node = match keyword {
+            "{" => Self::group,
+            "[[" => Self::test,
+            "if" => Self::conditional,
+            "case" => Self::case,
+            "for" | "select" => Self::for_loop,
+            "while" => |this, start| Self::while_loop(this.list(), this.loop_body(start)),
+            "until" => {
+                |this, start| Self::while_loop(Node::Not(this.list().into()), this.loop_body(start))
+            }
+            "repeat" if self.is_zsh() => |this, start| {
+                let count = this.word(Mode::Argument).unwrap_or_default();
+                Self::while_loop(Node::Arithmetic(count), this.loop_body(start))
+            },
+            "function" => |this, _| {
+                let name = this.cursor.take_until(is_separator);
+                this.eat_empty_brackets();
+                this.function(name)
+            },
+            "coproc" => |this, _| Node::Subshell(this.command().into()),
+            "time" if self.times_a_command() => |this, _| {
+                this.cursor.eat_keyword("-p");
+                this.command()
+            },
+            _ => return None,
+        };
+        self.cursor.take(keyword.len());
+        self.cursor.skip_blanks();
+        Some(parse(self, start))
     }
 
-    fn arm(&mut self, arm: Syntax<'a>) -> Result<Arm> {
-        let mut patterns = Vec::new();
-        for pattern in arm.children_by_field_name("value", &mut arm.walk()).collect::<Vec<_>>() {
-            patterns.extend(self.all_words(pattern.byte_range())?);
+    /// With any other option than `-p`, only the program `time` can be meant.
+    fn times_a_command(&self) -> bool {
+        let mut ahead = self.cursor;
+        ahead.eat_keyword("time");
+        ahead.eat_keyword("-p") || !ahead.rest.starts_with('-')
+    }
+
+    /// Statements, and then the `close` of what began at `start`.
+    pub(super) fn list_until(&mut self, close: &str, start: usize) -> Node {
+        let list = self.list();
+        if self.list_end() == Some(close) {
+            self.cursor.take(close.len());
+        } else {
+            self.doubt_the_rest(start);
         }
-        let goes_on = self.source[arm.byte_range()].ends_with(";&");
-        Ok(Arm { patterns, body: self.statements(split(&children(arm), ")").1)?, goes_on })
+        list
     }
 
-    fn all_words(&mut self, span: Range<usize>) -> Result<Vec<Word>> {
-        Ok(self.lines(span)?.into_iter().flat_map(|line| line.0).collect())
+    fn group(&mut self, start: usize) -> Node {
+        let body = self.list_until("}", start);
+        if self.is_zsh() && self.cursor.eat_keyword("always") {
+            return Node::Sequence(vec![body, self.command()]);
+        }
+        body
     }
-}
 
-/// The nodes before the first of `kind`, and those from there on.
-fn split<'a>(nodes: &[Syntax<'a>], kind: &str) -> (Vec<Syntax<'a>>, Vec<Syntax<'a>>) {
-    let at = nodes.iter().position(|node| node.kind() == kind).unwrap_or(nodes.len());
-    (nodes[..at].to_vec(), nodes[at..].to_vec())
-}
+    /// `[[ ... ]]`, as a command whose arguments include its operators.
+    fn test(&mut self, start: usize) -> Node {
+        let mut words = vec![Word::of("[[", Quoting::Bare)];
+        while self.skip_lines() && self.cursor.keyword() != "]]" {
+            let word = match words.last().map_or("", Word::start) {
+                "=~" => self.word(Mode::Regex),
+                "=" | "==" | "!=" => self.word(Mode::Pattern),
+                _ if self.cursor.rest.starts_with('(') => None,
+                _ => self.word(Mode::Pattern),
+            };
+            let Some(word) = word.or_else(|| {
+                let operator = self.cursor.eat_any(&["&&", "||", "(", ")", "<", ">"])?;
+                Some(Word::of(operator, Quoting::Quoted))
+            }) else {
+                break;
+            };
+            words.push(word);
+        }
+        self.close("]]", start);
+        Node::Command(Command { words, source: self.cursor.quote_from(start) })
+    }
 
-fn span(nodes: &[Syntax<'_>]) -> Option<Range<usize>> {
-    Some(nodes.first()?.start_byte()..nodes.last()?.end_byte())
+    fn conditional(&mut self, start: usize) -> Node {
+        let mut branches = Vec::new();
+        while branches.is_empty() || self.cursor.eat_keyword("elif") {
+            branches.push((self.list_until("then", start), vec![self.list()]));
+        }
+        self.cursor.eat_keyword("else");
+        Node::If(branches, vec![self.list_until("fi", start)])
+    }
+
+    fn case(&mut self, start: usize) -> Node {
+        let subject = self.word(Mode::Argument).unwrap_or_default();
+        self.skip_lines();
+        self.close("in", start);
+        let mut arms = Vec::new();
+        while self.skip_lines() && self.cursor.keyword() != "esac" {
+            self.cursor.eat("(");
+            let mut patterns = self.words(Mode::Pattern);
+            while self.cursor.eat("|") {
+                patterns.extend(self.words(Mode::Pattern));
+            }
+            if !self.cursor.eat(")") {
+                break;
+            }
+            let body = self.list();
+            let end = self.cursor.eat_any(&[";;&", ";;", ";&", ";|"]);
+            arms.push(Arm { patterns, body, goes_on: end.is_some_and(|end| end != ";;") });
+        }
+        self.close("esac", start);
+        Node::Case { subject, arms }
+    }
+
+    fn for_loop(&mut self, start: usize) -> Node {
+        if let Some(header) = self.arithmetic() {
+            return Self::while_loop(Node::Arithmetic(header), self.loop_body(start));
+        }
+        let name = self.cursor.take_until(is_separator).to_owned();
+        self.skip_lines();
+        let words = if self.cursor.eat_keyword("in") {
+            self.words(Mode::Argument)
+        } else if self.is_zsh() && self.cursor.eat("(") {
+            self.elements()
+        } else {
+            vec![self.expandable("$@")]
+        };
+        Node::For { name, words, body: self.loop_body(start).into() }
+    }
+
+    fn while_loop(condition: Node, body: Node) -> Node {
+        Node::While { condition: condition.into(), body: body.into() }
+    }
+
+    fn loop_body(&mut self, start: usize) -> Node {
+        self.cursor.skip_blanks();
+        self.cursor.eat(";");
+        self.skip_lines();
+        if self.cursor.eat_keyword("do") {
+            return self.list_until("done", start);
+        }
+        // In zsh one command may be the body, but what follows a second name is no command.
+        let is_short = self.is_zsh() && self.cursor.keyword() != "in";
+        if !is_short && self.cursor.keyword() != "{" {
+            self.doubt_the_rest(start);
+        }
+        self.command()
+    }
+
+    /// Takes the `()` after a function's name.
+    pub(super) fn eat_empty_brackets(&mut self) -> bool {
+        let mut ahead = self.cursor;
+        let is_next = ["(", ")"].iter().all(|bracket| {
+            ahead.skip_blanks();
+            ahead.eat(bracket)
+        });
+        if is_next {
+            self.cursor = ahead;
+        }
+        is_next
+    }
+
+    pub(super) fn function(&mut self, name: &str) -> Node {
+        self.skip_lines();
+        Node::Function { name: name.to_owned(), body: self.deeper(Self::command).into() }
+    }
 }

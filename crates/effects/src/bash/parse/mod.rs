@@ -1,181 +1,135 @@
-//! Parses Bash with tree-sitter, and lowers its tree to our own.
+//! Parses Bash and zsh by recursive descent.
 //!
-//! The grammar is made for highlighting, and is loose where a guard must be exact. So it supplies
-//! the structure, while `heredoc` sets here-documents aside beforehand, `statements` restores the
-//! shell's precedence, and `words` reads quoting and expansions from the source text. `plain`
-//! stands in for the grammar where there is next to no structure.
+//! A syntax error does not end the parse, because a shell may accept what this parser does not.
+//! The text in doubt is noted, and whatever can be made of it stays in the tree.
 
 mod compound;
-mod heredoc;
-mod masks;
-mod plain;
+mod cursor;
+mod expansions;
+mod redirects;
 mod statements;
 mod words;
 
-use std::collections::HashMap;
-use std::ops::ControlFlow;
-
-use tree_sitter::{Node as Syntax, ParseOptions, Parser, Tree};
+use std::ops::Range;
 
 use super::Dialect;
 use super::ast::{Node, Script};
 use crate::limits;
-use heredoc::Heredoc;
+use cursor::Cursor;
+use redirects::Heredoc;
 
-/// The limit that was passed.
-type Result<T> = std::result::Result<T, &'static str>;
-
-/// What all the pieces of one script share, however they are nested.
 #[derive(Default)]
-struct Progress {
+struct Parser<'a> {
+    cursor: Cursor<'a>,
     dialect: Dialect,
-    unparsed: Vec<String>,
     depth: usize,
-    /// In units of a hundred parser steps.
-    work: usize,
+    /// Here-documents whose bodies follow the current line.
+    heredocs: Vec<Heredoc>,
+    /// Bytes in the bodies that have been passed. They do not count as code.
+    heredoc_bytes: usize,
+    /// Bytes that were read twice, because `((` turned out not to start arithmetic.
+    reread_bytes: usize,
+    /// Where the text is in doubt.
+    doubts: Vec<Range<usize>>,
+    /// The same for text that was parsed apart, such as that in backticks.
+    unparsed: Vec<String>,
+    /// The limit that ended the parse.
+    limit: Option<&'static str>,
 }
 
-const MAX_WORK: usize = 10_000;
-const TOO_HARD: &str = "it is too hard to parse";
-
-/// Where a script's commands start and end.
-enum Structure<'a> {
-    Plain(Vec<plain::Piece>),
-    Tree(Syntax<'a>),
+pub(super) fn parse(code: &str, dialect: Dialect) -> Script {
+    let mut parser = Parser { cursor: Cursor::new(code), dialect, ..Parser::default() };
+    let body = parser.script();
+    Script { body, limit: parser.limit, unparsed: parser.into_unparsed() }
 }
 
-/// One piece of source text being lowered.
-struct Lowering<'a> {
-    source: &'a str,
-    /// Command and process substitutions, by the offset just after their opening bracket.
-    substitutions: HashMap<usize, Syntax<'a>>,
-    /// Each is taken when its redirect is reached.
-    heredocs: Vec<Option<Heredoc<'a>>>,
-    progress: &'a mut Progress,
-}
-
-pub(super) fn parse(code: &str, dialect: Dialect) -> Result<Script> {
-    let mut progress = Progress { dialect, ..Progress::default() };
-    let body = parse_piece(code, &mut progress)?;
-    Ok(Script { body, unparsed: progress.unparsed })
-}
-
-fn parse_piece(code: &str, progress: &mut Progress) -> Result<Node> {
-    // A `<<` that turns out to be inside a string or a comment is put back, and we start again.
-    let mut not_heredocs = Vec::new();
-    loop {
-        let (source, heredocs) = heredoc::lift(code, &not_heredocs);
-        if source.len() > limits::CODE_BYTES {
-            return Err("it is too long");
-        }
-        let earlier = progress.unparsed.len();
-        let has_range =
-            progress.dialect == Dialect::Zsh && source.contains('<') && source.contains('>');
-        let parsed;
-        let structure = match plain::pieces(&source).filter(|_| !has_range) {
-            Some(pieces) => Structure::Plain(pieces),
-            None => {
-                parsed = tree(&source, progress)?;
-                Structure::Tree(parsed.root_node())
-            }
-        };
-        match lower(&source, structure, heredocs, progress)? {
-            (body, None) => return Ok(body),
-            (_, Some(unreached)) => not_heredocs.push(unreached),
-        }
-        progress.unparsed.truncate(earlier);
-        progress.work += 1 + source.len() / 1000;
-        if progress.work > MAX_WORK {
-            return Err(TOO_HARD);
-        }
-    }
-}
-
-/// Also returns the operator of the first here-document that no redirect reached.
-fn lower<'a>(
-    source: &'a str,
-    structure: Structure<'a>,
-    heredocs: Vec<Heredoc<'a>>,
-    progress: &'a mut Progress,
-) -> Result<(Node, Option<usize>)> {
-    let heredocs = heredocs.into_iter().map(Some).collect();
-    let mut lowering = Lowering { source, substitutions: HashMap::new(), heredocs, progress };
-    let body = match structure {
-        Structure::Plain(pieces) => lowering.plain(pieces)?,
-        Structure::Tree(root) => {
-            let broken = children(root).into_iter().filter(Syntax::has_error);
-            let broken: Vec<_> = if root.is_error() { vec![root] } else { broken.collect() };
-            lowering.progress.unparsed.extend(lines_of(source, &broken));
-            lowering.substitutions = substitutions(root);
-            lowering.statements(vec![root])?
-        }
-    };
-    Ok((body, lowering.heredocs.into_iter().flatten().next().map(|heredoc| heredoc.operator)))
-}
-
-fn tree(source: &str, progress: &mut Progress) -> Result<Tree> {
-    progress.work += 1 + source.len() / 1000;
-    let bytes = masks::for_grammar(source, progress.dialect);
-    let mut count = |_: &_| {
-        progress.work += 1;
-        if progress.work > MAX_WORK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    let mut parser = Parser::new();
-    parser
-        .set_language(&tree_sitter_bash::LANGUAGE.into())
-        .map_err(|_| "the grammar is missing")?;
-    let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
-    let options = ParseOptions::new().progress_callback(&mut count);
-    let tree = parser.parse_with_options(&mut read, None, Some(options));
-    tree.filter(|_| progress.work <= MAX_WORK).ok_or(TOO_HARD)
-}
-
-/// The whole lines that `nodes` are on, each once. An error's node may be only a statement's end.
-fn lines_of(source: &str, nodes: &[Syntax<'_>]) -> Vec<String> {
-    let (mut lines, mut end) = (Vec::new(), 0);
-    for node in nodes {
-        if node.end_byte() > end || lines.is_empty() {
-            let start = source[..node.start_byte()].rfind('\n').unwrap_or(0);
-            end = source[node.end_byte()..]
-                .find('\n')
-                .map_or(source.len(), |at| node.end_byte() + at);
-            lines.push(source[start..end].to_owned());
-        }
-    }
-    lines
-}
-
-fn children(node: Syntax<'_>) -> Vec<Syntax<'_>> {
-    node.children(&mut node.walk()).collect()
-}
-
-fn substitutions(root: Syntax<'_>) -> HashMap<usize, Syntax<'_>> {
-    let mut found = HashMap::new();
-    let mut cursor = root.walk();
-    loop {
-        let node = cursor.node();
-        if matches!(node.kind(), "command_substitution" | "process_substitution") {
-            found.extend(node.child(0).map(|bracket| (bracket.end_byte(), node)));
-        }
-        if cursor.goto_first_child() {
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return found;
+impl Parser<'_> {
+    /// All the statements that end within the limits.
+    fn script(&mut self) -> Node {
+        let mut statements = Vec::new();
+        while self.skip_lines() {
+            if let Some(stray) = self.list_end() {
+                self.doubt_the_rest(self.cursor.offset());
+                self.cursor.take(stray.len());
+            } else {
+                let statement = self.statement();
+                statements.extend(self.is_within_limits().then_some(statement));
             }
         }
+        Node::Sequence(statements)
     }
-}
 
-impl Lowering<'_> {
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.progress.depth >= limits::DEPTH {
-            return Err("it is nested too deeply");
+    /// Parses `text`, which a shell reads only when it gets to expand it.
+    fn apart<T: Default>(&mut self, text: &str, work: impl FnOnce(&mut Parser<'_>) -> T) -> T {
+        let Self { dialect, depth, reread_bytes, .. } = *self;
+        let cursor = Cursor::new(text);
+        let mut inner = Parser { cursor, dialect, depth, reread_bytes, ..Parser::default() };
+        let result = inner.deeper(work);
+        self.reread_bytes = inner.reread_bytes;
+        if let Some(cause) = inner.limit {
+            self.give_up(cause);
         }
-        self.progress.depth += 1;
-        let result = work(self);
-        self.progress.depth -= 1;
+        self.unparsed.extend(inner.into_unparsed());
         result
+    }
+
+    fn deeper<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= limits::DEPTH {
+            self.give_up("it is nested too deeply");
+            return T::default();
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn is_within_limits(&mut self) -> bool {
+        if self.code_bytes() > limits::CODE_BYTES {
+            self.give_up("it is too long");
+        } else if self.reread_bytes > limits::CODE_BYTES {
+            self.give_up("it is too hard to parse");
+        }
+        self.limit.is_none()
+    }
+
+    fn code_bytes(&self) -> usize {
+        self.cursor.offset().saturating_sub(self.heredoc_bytes)
+    }
+
+    /// Skips all the text that is left, so that every caller returns.
+    fn give_up(&mut self, cause: &'static str) {
+        self.limit.get_or_insert(cause);
+        self.cursor.take(self.cursor.rest.len());
+    }
+
+    /// After a syntax error, nothing that follows is sure to be read as it was meant.
+    fn doubt_the_rest(&mut self, start: usize) {
+        self.doubts.push(start..self.cursor.source.len());
+    }
+
+    /// Takes `close`, which ends what began at `start`.
+    fn close(&mut self, close: &str, start: usize) {
+        if !self.cursor.eat(close) {
+            self.doubt_the_rest(start);
+        }
+    }
+
+    /// The whole lines that are in doubt, each once.
+    fn into_unparsed(mut self) -> Vec<String> {
+        let (source, mut done) = (self.cursor.source, 0);
+        self.doubts.sort_by_key(|doubt| doubt.start);
+        for doubt in self.doubts.iter().filter(|_| self.limit.is_none()) {
+            if doubt.end > done {
+                let start = source[..doubt.start].rfind('\n').map_or(0, |at| at + 1).max(done);
+                done = source[doubt.end..].find('\n').map_or(source.len(), |at| doubt.end + at);
+                self.unparsed.push(source[start..done].to_owned());
+            }
+        }
+        self.unparsed
+    }
+
+    fn is_zsh(&self) -> bool {
+        self.dialect == Dialect::Zsh
     }
 }

@@ -1,255 +1,173 @@
-//! Reads the quoting and the expansions in a stretch of words.
+//! Words: where they end, their quoting, and the brackets that belong to them.
 
-use std::collections::HashMap;
-use std::ops::Range;
-
-use super::{Lowering, Result, children, parse_piece};
-use crate::bash::Dialect;
-use crate::bash::ast::{Node, Parameter, Part, Quoting, Word};
+use super::Parser;
+use super::cursor::is_separator;
+use crate::bash::ast::{Part, Quoting, Word};
 use crate::text::read_backslashes;
-
-/// Longest first.
-const OPERATORS: &[&str] = &[
-    ":-", ":=", ":+", ":?", "##", "%%", "//", "-", "=", "+", "?", "#", "%", "/", ":", "^", ",", "@",
-];
 
 /// What ends a word, and what is special inside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
-    Bare,
-    /// Inside the brackets of an array.
-    Element,
+pub(super) enum Mode {
+    Argument,
+    /// In `case` and `[[`.
+    Pattern,
+    /// After `=~`.
+    Regex,
+    /// Inside the brackets of a pattern, or of arithmetic.
+    Brackets,
     /// After the operator in `${name:-...}`.
     Operand,
     DoubleQuoted,
     Heredoc,
 }
 
-/// The text still to be read, which ends at the offset `end` of the source.
-struct Cursor<'a> {
-    rest: &'a str,
-    end: usize,
-}
-
-impl<'a> Cursor<'a> {
-    fn offset(&self) -> usize {
-        self.end - self.rest.len()
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.ceil_char_boundary(length));
-        self.rest = rest;
-        taken
-    }
-
-    fn take_until(&mut self, stop: impl FnMut(char) -> bool) -> &'a str {
-        self.take(self.rest.find(stop).unwrap_or(self.rest.len()))
-    }
-
-    /// The text up to an unescaped `close`, which is dropped.
-    fn take_escaped(&mut self, close: char) -> &'a str {
-        let mut escaped = false;
-        let text = self.take_until(|c| {
-            let ends = c == close && !escaped;
-            escaped = c == '\\' && !escaped;
-            ends
-        });
-        self.take(1);
-        text
-    }
-
-    /// The text up to the bracket that closes one already read, which is dropped.
-    fn take_bracketed(&mut self, open: char, close: char) -> &'a str {
-        let mut depth = 1;
-        let text = self.take_until(|c| {
-            depth += i32::from(c == open) - i32::from(c == close);
-            depth == 0
-        });
-        self.take(1);
-        text
-    }
-
-    fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
-    }
-}
-
-impl<'a> Lowering<'a> {
-    /// The words of each line in `span`, with that line's span.
-    pub(super) fn lines(&mut self, span: Range<usize>) -> Result<Vec<(Vec<Word>, Range<usize>)>> {
-        let mut cursor =
-            Cursor { rest: self.source.get(span.clone()).unwrap_or_default(), end: span.end };
-        let mut lines = Vec::new();
-        loop {
-            let start = cursor.offset();
-            lines.push((self.words(&mut cursor, Mode::Bare)?, start..cursor.offset()));
-            if !cursor.eat("\n") {
-                return Ok(lines);
-            }
+impl Mode {
+    fn ends_at(self, next: char) -> bool {
+        match self {
+            Self::Argument | Self::Pattern => is_separator(next),
+            Self::Regex => is_separator(next) && next != '|',
+            Self::Brackets => next == ')',
+            Self::Operand => next == '}',
+            Self::DoubleQuoted => next == '"',
+            Self::Heredoc => false,
         }
+    }
+
+    fn quoting(self) -> Quoting {
+        match self {
+            Self::DoubleQuoted | Self::Heredoc => Quoting::Quoted,
+            _ => Quoting::Bare,
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// The words up to an operator or the end of the line.
+    pub(super) fn words(&mut self, mode: Mode) -> Vec<Word> {
+        let next = || {
+            self.cursor.skip_blanks();
+            self.word(mode).filter(|_| self.is_within_limits())
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    /// The words after an opening bracket, on any number of lines, and the closing one.
+    pub(super) fn elements(&mut self) -> Vec<Word> {
+        let (start, mut elements) = (self.cursor.offset(), Vec::new());
+        while self.skip_lines()
+            && let Some(word) = self.word(Mode::Argument)
+        {
+            elements.push(word);
+        }
+        self.close(")", start);
+        elements
+    }
+
+    /// The word that is next, if one is.
+    pub(super) fn word(&mut self, mode: Mode) -> Option<Word> {
+        let (start, mut word) = (self.cursor.offset(), Word::default());
+        self.read_into(&mut word, mode);
+        (self.cursor.offset() > start).then_some(word)
     }
 
     /// Text in which only `$`, backticks and backslashes are special.
-    pub(super) fn expandable(&mut self, source: &str) -> Result<Word> {
-        let (substitutions, heredocs) = (HashMap::new(), Vec::new());
-        let mut apart = Lowering { source, substitutions, heredocs, progress: self.progress };
-        apart.word(&mut Cursor { rest: source, end: source.len() }, Mode::Heredoc)
+    pub(super) fn expandable(&mut self, text: &str) -> Word {
+        self.apart(text, |inner| {
+            // Such text is not code, however long it is.
+            inner.heredoc_bytes = text.len();
+            inner.word(Mode::Heredoc).unwrap_or_default()
+        })
     }
 
-    fn words(&mut self, cursor: &mut Cursor<'a>, mode: Mode) -> Result<Vec<Word>> {
-        let mut words = Vec::new();
-        while let Some(next) = cursor.rest.chars().next() {
-            match next {
-                '\n' if mode == Mode::Bare => break,
-                ')' if mode == Mode::Element => break,
-                ' ' | '\t' | '\r' | '\n' => drop(cursor.take(1)),
-                '#' => drop(cursor.take_until(|c| c == '\n')),
-                _ if cursor.eat("\\\n") => {}
-                _ => words.push(self.word(cursor, mode)?),
-            }
-        }
-        Ok(words)
-    }
-
-    fn word(&mut self, cursor: &mut Cursor<'a>, mode: Mode) -> Result<Word> {
-        let mut word = Word::default();
-        self.read_into(&mut word, cursor, mode)?;
-        Ok(word)
-    }
-
-    fn read_into(&mut self, word: &mut Word, cursor: &mut Cursor<'a>, mode: Mode) -> Result<()> {
-        let quoted = matches!(mode, Mode::DoubleQuoted | Mode::Heredoc);
-        let quoting = if quoted { Quoting::Quoted } else { Quoting::Bare };
-        let ends = |c| match mode {
-            Mode::Bare => matches!(c, ' ' | '\t' | '\r' | '\n'),
-            Mode::Element => matches!(c, ' ' | '\t' | '\r' | '\n' | ')'),
-            Mode::Operand => c == '}',
-            Mode::DoubleQuoted => c == '"',
-            Mode::Heredoc => false,
-        };
-        while cursor.rest.starts_with(|c| !ends(c)) {
-            if cursor.eat("\\\n") {
+    fn read_into(&mut self, word: &mut Word, mode: Mode) {
+        let quoting = mode.quoting();
+        let is_bare = quoting == Quoting::Bare;
+        let is_special = |c| matches!(c, '\\' | '`' | '$') || is_bare && "'\"(<>".contains(c);
+        while let Some(next) = self.cursor.rest.chars().next() {
+            let start = self.cursor.offset();
+            if is_bare && self.read_brackets(word, mode) {
                 continue;
-            } else if cursor.eat("\\") {
-                let escaped = cursor.take(1);
-                let is_special = matches!(escaped, "$" | "`" | "\\") || escaped.starts_with(ends);
-                word.push_quoted(if quoted && !is_special { "\\" } else { "" });
+            } else if mode.ends_at(next) {
+                break;
+            } else if self.cursor.eat("\\\n") {
+                continue;
+            } else if self.cursor.eat("\\") {
+                let escaped = self.cursor.take(1);
+                let is_escape = escaped.starts_with(|c| is_special(c) || mode.ends_at(c));
+                word.push_quoted(if is_bare || is_escape { "" } else { "\\" });
                 word.push_quoted(escaped);
-            } else if cursor.eat("`") {
-                let code = cursor.take_escaped('`').replace("\\`", "`").replace("\\$", "$");
-                let body = self.deeper(|this| parse_piece(&code, this.progress))?;
-                word.0.push(Part::Substitution { body, quoting });
-            } else if !quoted && cursor.eat("$'") {
-                word.push_quoted(&read_backslashes(cursor.take_escaped('\'')));
-            } else if !quoted && cursor.eat("'") {
-                word.push_quoted(cursor.take_until(|c| c == '\''));
-                cursor.take(1);
-            } else if !quoted && (cursor.eat("\"") || cursor.eat("$\"")) {
-                if cursor.rest.starts_with('"') {
+            } else if self.cursor.eat("`") {
+                word.0.push(self.backticks(quoting, start));
+            } else if is_bare && self.cursor.eat("$'") {
+                word.push_quoted(&read_backslashes(self.cursor.take_escaped('\'')));
+                self.close("'", start);
+            } else if is_bare && self.cursor.eat("'") {
+                word.push_quoted(self.cursor.take_until(|c| c == '\''));
+                self.close("'", start);
+            } else if is_bare && self.cursor.eat_any(&["\"", "$\""]).is_some() {
+                if self.cursor.rest.starts_with('"') {
                     word.push_quoted("");
                 }
-                self.read_into(word, cursor, Mode::DoubleQuoted)?;
-                cursor.take(1);
-            } else if !quoted && (cursor.eat("<(") || cursor.eat(">(")) {
-                word.0.push(Part::Process(self.substitution(cursor)?));
-            } else if word.0.len() == 1 && word.start().ends_with('=') && cursor.eat("(") {
-                word.0.push(Part::Array(self.deeper(|this| this.words(cursor, Mode::Element))?));
-                cursor.take(1);
-            } else if !quoted && self.progress.dialect == Dialect::Zsh && cursor.eat("(") {
-                // Inside an array, the bracket that closes a glob qualifier does not end the word.
-                word.push("(", quoting);
-                self.deeper(|this| this.read_into(word, cursor, Mode::Element))?;
-                word.push(if cursor.eat(")") { ")" } else { "" }, quoting);
-            } else if cursor.eat("$") {
-                word.0.push(self.deeper(|this| this.expansion(cursor, quoting))?);
+                self.read_into(word, Mode::DoubleQuoted);
+                self.close("\"", start);
+            } else if self.cursor.eat("$") {
+                word.0.extend(self.deeper(|this| Some(this.expansion(quoting, start))));
             } else {
-                word.push(cursor.take(1), quoting);
-                let special = |c| matches!(c, '\\' | '`' | '$') || !quoted && "'\"<>(".contains(c);
-                word.push(cursor.take_until(|c| ends(c) || special(c)), quoting);
+                word.push(self.cursor.take(1), quoting);
+                word.push(self.cursor.take_until(|c| is_special(c) || mode.ends_at(c)), quoting);
             }
         }
-        Ok(())
     }
 
-    /// What follows a `$`.
-    fn expansion(&mut self, cursor: &mut Cursor<'a>, quoting: Quoting) -> Result<Part> {
-        if cursor.rest.starts_with("((") && !self.substitutions.contains_key(&(cursor.offset() + 1))
-        {
-            cursor.take(1);
-            return Ok(Part::Arithmetic(self.expandable(cursor.take_bracketed('(', ')'))?));
+    /// The `<(`, `>(` or zsh's `<1-9>` at the start of `text`, which looks like a redirect.
+    pub(super) fn bracket_in_word<'t>(&self, text: &'t str) -> Option<&'t str> {
+        if let [b'<' | b'>', b'(', ..] = text.as_bytes() {
+            return Some(&text[..2]);
         }
-        if cursor.eat("(") {
-            return Ok(Part::Substitution { body: self.substitution(cursor)?, quoting });
+        let is_digit = |c: char| c.is_ascii_digit();
+        let high = text.strip_prefix('<')?.trim_start_matches(is_digit).strip_prefix('-')?;
+        let after = high.trim_start_matches(is_digit).strip_prefix('>')?;
+        self.is_zsh().then(|| &text[..text.len() - after.len()])
+    }
+
+    /// Reads a process substitution, a range, an array or a pattern's group, if one is next.
+    fn read_brackets(&mut self, word: &mut Word, mode: Mode) -> bool {
+        let start = self.cursor.offset();
+        if let Some(bracket) = self.bracket_in_word(self.cursor.rest) {
+            self.cursor.take(bracket.len());
+            match bracket.ends_with('(') {
+                true => word.0.push(Part::Process(self.deeper(|this| this.substitution(start)))),
+                false => word.push(bracket, Quoting::Bare),
+            }
+            return true;
         }
-        let (braced, is_zsh) = (cursor.eat("{"), self.progress.dialect == Dialect::Zsh);
-        let mut parameter = Parameter::default();
-        if braced && is_zsh && cursor.eat("(") {
-            parameter.flags = cursor.take_bracketed('(', ')').to_owned();
-        }
-        let prefixes = match (is_zsh, braced) {
-            (true, true) => "#=~^+",
-            (true, false) => "#=~^",
-            (false, true) => "#!",
-            (false, false) => "",
+        let Some(inside) = self.cursor.rest.strip_prefix('(') else { return false };
+        let before = self.cursor.source[..start].chars().next_back().unwrap_or_default();
+        let is_array = mode == Mode::Argument && before == '=' && word.assigned_name().is_some();
+        let is_extended_glob = !word.0.is_empty() && "?*+@!".contains(before);
+        let is_in_word = match mode {
+            Mode::Argument if self.is_zsh() => !inside.trim_start_matches(' ').starts_with(')'),
+            Mode::Argument => is_extended_glob,
+            _ => mode != Mode::Operand,
         };
-        let mut ahead = cursor.rest.chars();
-        if let (Some(prefix), Some(next)) = (ahead.next(), ahead.next())
-            && prefixes.contains(prefix)
-            && (next.is_ascii_alphanumeric() || "_@*".contains(next))
-        {
-            parameter.prefix = Some(prefix);
-            cursor.take(1);
+        if !is_array && !is_in_word {
+            return false;
         }
-        let is_special = |c: char| "@*#?-!$".contains(c) || !braced && c.is_ascii_digit();
-        parameter.name = match cursor.rest.starts_with(is_special) {
-            // zsh's `${$(command)}` and `${${name}...}` are unknown, but what is inside them runs.
-            true if braced && (cursor.rest.starts_with("$(") || cursor.rest.starts_with("${")) => {
-                ""
-            }
-            true => cursor.take(1),
-            false => cursor.take_until(|c| !c.is_ascii_alphanumeric() && c != '_'),
-        }
-        .to_owned();
-        if parameter.name.is_empty() && braced {
-            let inside = self.word(cursor, Mode::Operand)?;
-            cursor.take(1);
-            return Ok(Part::Arithmetic(inside));
-        } else if parameter.name.is_empty() {
-            return Ok(Part::Text { text: "$".into(), quoting: Quoting::Quoted });
-        }
-        if (braced || is_zsh) && cursor.eat("[") {
-            let index = cursor.take_bracketed('[', ']');
-            parameter.index = Some(match index.contains(['$', '`']) {
-                true => self.expandable(index)?,
-                false => Word(vec![Part::Text { text: index.to_owned(), quoting: Quoting::Bare }]),
-            });
-        }
-        while is_zsh
-            && let [b':', letter, ..] = cursor.rest.as_bytes()
-            && b"htrealuAP".contains(letter)
-        {
-            parameter.modifiers += &cursor.take(2)[1..];
-        }
-        if braced {
-            parameter.operator =
-                OPERATORS.iter().find(|operator| cursor.eat(operator)).unwrap_or(&"");
-            parameter.operand = self.word(cursor, Mode::Operand)?;
-            cursor.take(1);
-        }
-        Ok(Part::Parameter { parameter, quoting })
-    }
-
-    /// The commands after an opening bracket. The tree has them, except in text that it never saw.
-    fn substitution(&mut self, cursor: &mut Cursor<'a>) -> Result<Node> {
-        match self.substitutions.get(&cursor.offset()).copied() {
-            Some(node) => {
-                cursor.take(node.end_byte() - cursor.offset());
-                self.deeper(|this| this.statements(children(node)))
-            }
-            None => {
-                let code = cursor.take_bracketed('(', ')');
-                self.deeper(|this| parse_piece(code, this.progress))
+        self.cursor.take(1);
+        if is_array {
+            word.0.push(Part::Array(self.deeper(Self::elements)));
+        } else if mode == Mode::Argument && word.0.len() == 1 && word.start() == "=" {
+            word.0 = vec![Part::Process(self.deeper(|this| this.substitution(start)))];
+        } else {
+            word.push("(", Quoting::Bare);
+            self.deeper(|this| this.read_into(word, Mode::Brackets));
+            self.close(")", start);
+            word.push(")", Quoting::Bare);
+            // Which files Bash's `!(a|b)` and its kin match is not worked out.
+            if mode == Mode::Argument && !self.is_zsh() {
+                self.doubts.push(start..self.cursor.offset());
             }
         }
+        true
     }
 }
