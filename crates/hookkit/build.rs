@@ -1,10 +1,29 @@
-//! Links libgcc into an optimised build on Linux, where loading it would add to every start.
+//! Tells each hook the names of the others, and makes an optimised build on Linux start sooner.
 
-use std::env;
+use std::{env, fs, io};
 
-fn main() {
+fn main() -> io::Result<()> {
+    name_the_tables()?;
+    link_libgcc();
+    Ok(())
+}
+
+/// The config has a table for each program in `src/bin`, and one for the undo store.
+fn name_the_tables() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=src/bin");
+    let mut tables = vec!["undo".to_owned()];
+    for entry in fs::read_dir("src/bin")? {
+        let file = entry?.file_name().display().to_string();
+        tables.extend(file.strip_circumfix("hookkit-", ".rs").map(str::to_owned));
+    }
+    tables.sort();
+    println!("cargo::rustc-env=HOOKKIT_TABLES={}", tables.join(" "));
+    Ok(())
+}
+
+/// Loading libgcc would add to every start.
+fn link_libgcc() {
     let is = |name, value| env::var(name).is_ok_and(|found| found.split(',').any(|it| it == value));
-    println!("cargo::rerun-if-changed=build.rs");
     if is("PROFILE", "release")
         && is("CARGO_CFG_TARGET_OS", "linux")
         && is("CARGO_CFG_TARGET_ENV", "gnu")

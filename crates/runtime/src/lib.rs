@@ -91,11 +91,12 @@ pub trait Hook {
     }
 }
 
-/// The whole of a hook's binary.
-pub fn main<H: Hook>() -> ExitCode {
+/// The whole of a hook's binary. It reads only its own table of the config, and warns of any that
+/// is not among `tables`, which are separated by spaces.
+pub fn main<H: Hook>(tables: &str) -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).map(|arg| arg.display().to_string()).collect();
     if args.is_empty() {
-        return hookkit_protocol::serve(H::ROLE, serve::<H>);
+        return hookkit_protocol::serve(H::ROLE, |event| serve::<H>(event, tables));
     }
     match command::<H>(&args).and_then(|text| Ok(std::io::stdout().write_all(text.as_bytes())?)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -106,7 +107,7 @@ pub fn main<H: Hook>() -> ExitCode {
     }
 }
 
-fn serve<H: Hook>(event: H::Event) -> anyhow::Result<Reply<H::Event>> {
+fn serve<H: Hook>(event: H::Event, tables: &str) -> anyhow::Result<Reply<H::Event>> {
     let name = H::Config::NAME;
     let context = Context::of_session(name, event.session());
     if context.is_canary() && H::ROLE == Role::Helper {
@@ -125,7 +126,7 @@ fn serve<H: Hook>(event: H::Event) -> anyhow::Result<Reply<H::Event>> {
         error.context(format!("hookkit-{name}"))
     })?;
     let config = context.files_if_read().filter(|_| !context.is_canary());
-    let notices = config.map(|config| notices::about::<H::Config>(config, &context));
+    let notices = config.map(|config| notices::about::<H::Config>(config, &context, tables));
     Ok(notices.into_iter().flatten().fold(reply, Reply::message))
 }
 

@@ -74,7 +74,7 @@ fn only_a_near_miss_gets_a_guess() {
 fn an_unknown_table_only_warns() {
     let config = config("", "[sandbox]\nnetwork = false\n[block-rm]\nrounds = 4");
     assert_eq!(config.get::<Sample>().unwrap().rounds, 4);
-    let warnings = config.unknown();
+    let warnings = config.unknown(&["block-rm"]);
     assert!(matches!(&*warnings, [one] if one.line == 1 && one.message.contains("`sandbox`")));
 }
 
@@ -83,6 +83,6 @@ fn a_file_for_a_newer_version_says_to_upgrade() {
     let config = config("", "min-version = '99.1'\n[block-rm]\nnew-key = 1");
     let error = config.get::<Sample>().unwrap_err();
     assert!(error.message.contains("needs hookkit 99.1.0 or later"), "{error}");
-    assert_eq!(config.unknown(), [error]);
-    assert_eq!(self::config("", "min-version = '0.1'").unknown(), []);
+    assert_eq!(config.unknown(&["block-rm"]), [error]);
+    assert_eq!(self::config("", "min-version = '0.1'").unknown(&["block-rm"]), []);
 }

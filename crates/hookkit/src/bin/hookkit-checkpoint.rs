@@ -1,5 +1,5 @@
 //! The checkpoint hook.
 
 fn main() -> std::process::ExitCode {
-    hookkit_runtime::main::<hookkit_checkpoint::Checkpoint>()
+    hookkit_runtime::main::<hookkit_checkpoint::Checkpoint>(env!("HOOKKIT_TABLES"))
 }

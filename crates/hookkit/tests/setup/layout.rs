@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
+use hookkit_runtime::config::nearest;
+use hookkit_testkit::Sandbox;
 use serde_json::Value;
+
+use crate::Cli;
 
 /// Each library, and all that it may use. A hook may use any library, and never another hook.
 const LIBRARIES: &[(&str, &str)] = &[
@@ -46,9 +50,16 @@ fn a_library_uses_only_what_lies_below_it() {
 #[test]
 fn a_hook_uses_no_hook_and_has_a_table_and_a_binary() {
     let hooks = crates("hooks");
-    assert_eq!(hooks.len() + 1, hookkit_runtime::config::TABLES.len());
+    let schema = Sandbox::bare().hookkit("config --schema").success().json();
+    let tables = Vec::from_iter(env!("HOOKKIT_TABLES").split(' '));
+    assert_eq!(hooks.len() + 1, tables.len());
+    for table in &tables {
+        assert!(schema["properties"][table].is_object(), "{table} is not in the list of hooks");
+        let others = tables.iter().filter(|other| *other != table);
+        assert!(others.map(|other| nearest(table, [*other])).all(|it| it.is_none()), "{table}");
+    }
     for (name, used) in hooks {
-        assert!(hookkit_runtime::config::TABLES.contains(&&*name), "{name}");
+        assert!(tables.contains(&&*name), "{name}");
         let binary = format!("hookkit-{name}{}", std::env::consts::EXE_SUFFIX);
         assert!(crate::binaries().join(binary).is_file(), "{name}");
         for used in used {

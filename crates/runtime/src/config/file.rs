@@ -8,7 +8,7 @@ use hookkit_system::{CONFIG_FILE, printable};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{TABLES, Table};
+use super::Table;
 use crate::install_route::{INSTALL_COMMAND, InstallRoute};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -85,8 +85,7 @@ impl File {
     /// A table's values. A misspelling of its name is an error, as its settings would be lost.
     pub(super) fn table(&self, name: &str) -> Result<Option<Spanned<DeValue<'_>>>, Error> {
         let mut root = self.parse()?;
-        let is_misspelt =
-            |key: &str| key != name && nearest(key, TABLES.iter().copied()) == Some(name);
+        let is_misspelt = |key: &str| key != name && nearest(key, [name]).is_some();
         if let Some(key) = root.keys().find(|key| is_misspelt(key.get_ref())) {
             let message =
                 format!("`{key}` is not one of hookkit's tables; did you mean `[{name}]`?");
@@ -102,11 +101,11 @@ impl File {
     }
 
     /// What no hook reads: tables that this version lacks, and a `min-version` above it.
-    pub(super) fn warnings(&self) -> Vec<Error> {
+    pub(super) fn warnings(&self, tables: &[&str]) -> Vec<Error> {
         let root = self.parse().unwrap_or_default();
         let is_known = |key: &str| {
             [MIN_VERSION, INSTALL_COMMAND].contains(&key)
-                || nearest(key, TABLES.iter().copied()).is_some()
+                || nearest(key, tables.iter().copied()).is_some()
         };
         let unknown = root.keys().filter(|key| !is_known(key.get_ref())).map(|key| {
             let message = format!("hookkit {VERSION} does not know `{key}`, and ignores it");

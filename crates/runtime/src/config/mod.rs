@@ -18,20 +18,6 @@ pub use patterns::Patterns;
 use table::Trust;
 pub use table::{Key, Table};
 
-/// The name of every table. A hook reads only its own, but must tell a neighbour from a typo.
-pub const TABLES: &[&str] = &[
-    "block-rm",
-    "checkpoint",
-    "protect-files",
-    "mask-secrets",
-    "format-on-edit",
-    "lint-on-edit",
-    "tests-on-stop",
-    "env-reload",
-    "notify-desktop",
-    "undo",
-];
-
 /// The config files in force for a project.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -163,9 +149,9 @@ impl Config {
         found
     }
 
-    /// What is in the files, and belongs to no table that this version knows.
-    pub fn unknown(&self) -> Vec<Error> {
-        self.files().flat_map(File::warnings).collect()
+    /// What is in the files, and belongs to none of `tables`.
+    pub fn unknown(&self, tables: &[&str]) -> Vec<Error> {
+        self.files().flat_map(|file| file.warnings(tables)).collect()
     }
 
     /// The user's file and the project's.

@@ -12,7 +12,7 @@ use super::patterns;
 
 /// One table of the config. Derive it with `#[serde(default, deny_unknown_fields)]`.
 pub trait Table: DeserializeOwned + Serialize + JsonSchema + Default {
-    /// The table's name, one of [`TABLES`](super::TABLES).
+    /// The table's name. It must not look like a misspelling of another table's.
     const NAME: &'static str;
 
     /// What each key can do. One that is not listed is [`Key::NeedsTrust`].
