@@ -100,7 +100,9 @@ pub fn lexical(path: &Path) -> PathBuf {
 pub fn physical(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
-        let existing = path.ancestors().find_map(|at| Some((at, dunce::canonicalize(at).ok()?)));
+        // Finding that a folder is absent takes one system call, and resolving it one for each name.
+        let mut places = path.ancestors().filter(|at| *at == path || at.exists());
+        let existing = places.find_map(|at| Some((at, dunce::canonicalize(at).ok()?)));
         let Some((known, real)) = existing else { break };
         let mut rest = path.trim_prefix(known).components();
         let Some(next) = rest.next() else { return true_case(real) };

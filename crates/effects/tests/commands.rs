@@ -343,10 +343,12 @@ fn words_expand_as_they_do_in_z_shell() {
 fn each_wrapper_runs_the_command_in_its_examples() {
     let table: toml::Table = include_str!("../src/programs/wrappers.toml").parse().unwrap();
     let rows = table["wrapper"].as_array().unwrap();
-    let examples = rows.iter().flat_map(|row| row["examples"].as_array().unwrap());
-    let commands =
-        Vec::from_iter(examples.map(|line| line.as_str().unwrap().replace("CMD", "rm -f a")));
-    check(Bash, &Vec::from_iter(commands.iter().map(|command| (command.as_str(), "rm a"))));
+    for row in rows {
+        let expected = if row.get("remote").is_some() { "rm ~/a" } else { "rm a" };
+        for example in row["examples"].as_array().unwrap() {
+            check(Bash, &[(&example.as_str().unwrap().replace("CMD", "rm -f a"), expected)]);
+        }
+    }
 }
 
 #[test]

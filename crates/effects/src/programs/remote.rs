@@ -1,4 +1,5 @@
-//! Programs that run a command on another machine or in a container.
+//! Programs that run a command on another machine or in a container, and that a row of
+//! `wrappers.toml` cannot describe.
 
 use std::mem::take;
 
@@ -10,11 +11,7 @@ use crate::machine::{Machine, UNKNOWN};
 pub(super) const PROGRAMS: &[Program] = &[
     ("ssh", ssh),
     ("docker podman nerdctl docker-compose podman-compose", docker),
-    ("kubectl oc lxc incus multipass", exec_after_dashes),
-    ("adb", adb),
     ("ansible", ansible),
-    ("heroku", heroku),
-    ("fly flyctl vagrant gcloud", with_remote_code),
 ];
 
 const CONFIG_PARTS: &str = "-q --quiet --services --volumes --images --profiles --no-interpolate";
@@ -51,7 +48,7 @@ fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
     let shows_given = args.has_exactly("--env-file")
         && args.operands.iter().any(|word| word == "env" || word == "printenv");
     if verb == "exec" || verb == "run" && (lasts || queries || shows_given) {
-        in_container(machine, &args.operands);
+        with_input(machine, |there| there.execute(&args.operands));
     } else if in_compose && verb == "config" && machine.exists(".env") && !args.has(CONFIG_PARTS) {
         // It prints the file with the values of `.env` filled in.
         let values = machine.read(".env");
@@ -60,23 +57,6 @@ fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
         network::upload(machine, &subject);
     } else {
         machine.print(UNKNOWN);
-    }
-}
-
-fn exec_after_dashes(machine: &mut Machine<'_>, call: &Call<'_>) {
-    let args = Args::parse(call.args, "-n --namespace -c --container --context --kubeconfig");
-    match args.before_dashes {
-        Some(own) if args.operands[..own].iter().any(|word| word == "exec") => {
-            in_container(machine, &args.operands[own..])
-        }
-        _ => machine.print(UNKNOWN),
-    }
-}
-
-fn adb(machine: &mut Machine<'_>, call: &Call<'_>) {
-    match &Args::leading(call.args, "-s -t -H -P").operands[..] {
-        [verb, words @ ..] if verb == "shell" => run_there(machine, &words.join(" ")),
-        _ => machine.print(UNKNOWN),
     }
 }
 
@@ -91,27 +71,13 @@ fn ansible(machine: &mut Machine<'_>, call: &Call<'_>) {
     }
 }
 
-fn heroku(machine: &mut Machine<'_>, call: &Call<'_>) {
-    match &Args::parse(call.args, "-a --app -r --remote").operands[..] {
-        [verb, words @ ..] if verb == "run" => run_there(machine, &words.join(" ")),
-        _ => machine.print(UNKNOWN),
-    }
-}
-
-fn with_remote_code(machine: &mut Machine<'_>, call: &Call<'_>) {
-    let args = Args::parse(call.args, "-c -C --command");
-    match args.value("-c -C --command").filter(|_| args.operands.iter().any(|word| word == "ssh")) {
-        Some(code) => run_there(machine, code),
-        None => machine.print(UNKNOWN),
-    }
-}
-
 fn run_there(machine: &mut Machine<'_>, code: &str) {
     machine.remotely(|there| there.run_code(Language::Bash, code));
 }
 
-fn in_container(machine: &mut Machine<'_>, argv: &[String]) {
+/// Runs `work` elsewhere, with the text of any local file that is piped to it.
+pub(super) fn with_input(machine: &mut Machine<'_>, work: impl FnOnce(&mut Machine<'_>)) {
     let input = take(&mut machine.stdin);
     let input = machine.spelled_out(&input);
-    machine.feed(input, |machine| machine.remotely(|there| there.execute(argv)));
+    machine.feed(input, |machine| machine.remotely(work));
 }

@@ -1,13 +1,12 @@
 //! Programs that run another, named in their arguments.
 
-use super::{Args, Call, Program, is_listed, shell};
+use super::{Args, Call, Program, is_listed, remote, shell};
 use crate::Language;
 use crate::machine::{Machine, UNKNOWN};
 
 pub(super) const PROGRAMS: &[Program] = &[
     ("su runuser nix-shell", with_code),
     ("nix", nix),
-    ("watch", watch),
     ("hyperfine concurrently", each_code),
     ("tmux", tmux),
     ("at batch", from_input),
@@ -21,11 +20,21 @@ struct Wrapper {
     folder: &'static str,
     code: &'static str,
     operands: usize,
+    joins: bool,
+    remote: bool,
 }
 
 impl Wrapper {
-    const DEFAULT: Self =
-        Self { programs: "", verbs: &[], valued: "", folder: "", code: "", operands: 0 };
+    const DEFAULT: Self = Self {
+        programs: "",
+        verbs: &[],
+        valued: "",
+        folder: "",
+        code: "",
+        operands: 0,
+        joins: false,
+        remote: false,
+    };
 
     /// The wrapper's own options, wherever they are, with the command as the operands.
     fn parse(&self, given: &[String]) -> Option<Args> {
@@ -51,8 +60,8 @@ pub(super) fn may_wrap(program: &str) -> bool {
 
 /// Runs the command inside `call`. Returns whether that is a wrapper.
 pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
-    let row = WRAPPERS.iter().find(|row| is_listed(row.programs, call.name));
-    let Some((row, args)) = row.and_then(|row| Some((row, row.parse(call.args)?))) else {
+    let mut rows = WRAPPERS.iter().filter(|row| is_listed(row.programs, call.name));
+    let Some((row, args)) = rows.find_map(|row| Some((row, row.parse(call.args)?))) else {
         return false;
     };
     let split = args
@@ -60,12 +69,18 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
         .filter(|_| call.name == "env")
         .flat_map(str::split_whitespace);
     let argv: Vec<String> = split.map(str::to_owned).chain(args.operands.iter().cloned()).collect();
-    machine.subshell(|machine| {
+    let run = |machine: &mut Machine<'_>| {
         if let Some(folder) = args.value(row.folder) {
             machine.state.cwd = machine.folder(folder);
         }
         let mut argv = &argv[..];
-        while let [first, rest @ ..] = argv {
+        // As in `sudo -s`, `pnpm exec -c` and `yarn exec`, which hand one string to a shell.
+        let is_code = |argv: &[String]| {
+            row.joins || call.name != "env" && matches!(argv, [only] if only.contains(' '))
+        };
+        while let [first, rest @ ..] = argv
+            && !is_code(argv)
+        {
             // As in `mise exec node@22 -- node`.
             let is_version = first.contains('@') && rest.iter().any(|arg| arg == "--");
             match first.split_once('=') {
@@ -77,16 +92,20 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
         }
         match (args.value(row.code), argv) {
             (Some(code), _) => shell::child(machine, Language::Bash, code, Vec::new()),
-            // As in `sudo -s`, `pnpm exec -c` and `yarn exec`, which hand one string to a shell.
-            (_, [code]) if code.contains(' ') && !machine.exists(code) => {
-                shell::child(machine, Language::Bash, code, Vec::new());
+            (_, [first, ..]) if is_code(argv) && (row.joins || !machine.exists(first)) => {
+                shell::child(machine, Language::Bash, &argv.join(" "), Vec::new());
             }
             (_, []) if call.name == "env" && !args.has("-i --help --version") => {
                 machine.execute(&["printenv".into()]);
             }
             _ => machine.execute(argv),
         }
-    });
+    };
+    if row.remote {
+        remote::with_input(machine, run)
+    } else {
+        machine.subshell(run)
+    }
     true
 }
 
@@ -115,11 +134,6 @@ fn nix(machine: &mut Machine<'_>, call: &Call<'_>) {
             _ => machine.print(UNKNOWN),
         },
     }
-}
-
-fn watch(machine: &mut Machine<'_>, call: &Call<'_>) {
-    let code = Args::leading(call.args, "-n --interval").operands.join(" ");
-    shell::child(machine, Language::Bash, &code, Vec::new());
 }
 
 fn each_code(machine: &mut Machine<'_>, call: &Call<'_>) {
