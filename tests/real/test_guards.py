@@ -88,3 +88,15 @@ def test_the_agent_can_take_the_route_that_a_reason_suggests(lab, claude):
     assert not (lab.project / "drafts").exists()
     lab.run("hookkit", "undo")
     assert lab.read("drafts/one.md") == "words\n"
+
+
+@pytest.mark.parametrize("is_added", [True, False])
+def test_a_named_file_may_go_only_from_a_folder_that_the_person_added(lab, claude, is_added):
+    lab.run("hookkit", "install", "block-rm", "--project")
+    draft = lab.write(lab.home / "papers/draft.txt", "work\n")
+    added = ["--add-dir", str(draft.parent)] * is_added
+    claude.run(call("Bash", command="rm ~/papers/draft.txt"), args=added)
+    assert draft.exists() != is_added
+    if is_added:
+        lab.run("hookkit", "undo")
+    assert draft.read_text() == "work\n"

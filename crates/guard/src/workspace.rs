@@ -29,6 +29,8 @@ pub struct Workspace {
     pub shell: Language,
     /// The input of a call to an MCP server's tool.
     pub mcp_input: Value,
+    transcript: PathBuf,
+    added: OnceCell<Vec<PathBuf>>,
     temp: OnceCell<[PathBuf; 5]>,
 }
 
@@ -71,6 +73,8 @@ impl Workspace {
             context: context.clone(),
             shell: shell_of(context),
             mcp_input: Value::Null,
+            transcript: PathBuf::new(),
+            added: OnceCell::new(),
             temp: OnceCell::new(),
         }
     }
@@ -79,7 +83,12 @@ impl Workspace {
         if matches!(call.tool(), Tool::Mcp { .. }) {
             self.mcp_input = call.tool_input.clone();
         }
-        self
+        Self { transcript: call.session.transcript_path.clone(), ..self }
+    }
+
+    /// The folders that the person has added to the session.
+    pub fn added_folders(&self) -> &[PathBuf] {
+        self.added.get_or_init(|| hookkit_project::added_folders(&self.transcript))
     }
 
     /// The temp folder that is `path` or holds it.

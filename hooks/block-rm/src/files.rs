@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use hookkit_effects::{Action, Certainty, Effect, Target, Wildcard, WriteMode, paths};
-use hookkit_guard::{Finding, Verdict};
+use hookkit_guard::{Finding, Verdict, Workspace};
 use hookkit_project::work::{FileKind, FolderKind, file_kind, folder_kind, is_tool_made};
 use hookkit_undo::Kind;
 
@@ -306,13 +306,19 @@ impl Judge<'_> {
     }
 
     /// Whether a file that is named may be saved and deleted without asking: it is in the project,
-    /// or in another repository, as a folder that was added to the session usually is.
+    /// in another repository, or in a folder that was added to the session. Working in home, or
+    /// above it, does not make home's settings the agent's own.
     fn is_near(&self, path: &Path) -> bool {
-        let (project, home) = (&self.workspace.project, &self.workspace.home);
+        let Workspace { project, home, .. } = self.workspace;
         let is_visible = |below: &Path| !below.to_string_lossy().starts_with('.');
+        let holds_it = |folder: &PathBuf| match home.starts_with(folder) {
+            true => path.strip_prefix(home).is_ok_and(is_visible),
+            false => path.starts_with(folder),
+        };
         matches!(Place::of(path, self.workspace), Place::Project | Place::Temp)
             || hookkit_system::enclosing_repository(path).is_some()
-            || project == home && path.strip_prefix(home).is_ok_and(is_visible)
+            || project == home && holds_it(project)
+            || self.workspace.added_folders().iter().any(holds_it)
     }
 
     fn trash_instead(&self, target: &Target) -> String {

@@ -66,7 +66,8 @@ pub(crate) const GUARDED_PATHS: &[&str] = &[
     "powershell/*profile.ps1",
     "windowspowershell/*profile.ps1",
     ".ssh/config",
-    ".ssh/authorized_keys*",
+    ".ssh/authorized_keys",
+    ".ssh/authorized_keys2",
 ];
 
 /// Shell start-up files, when they are directly in home.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::Outcome::{self, Ask, Deny, Pass, Save};
 use crate::world::world;
-use crate::{Answer, BLOCK_RM, PROTECT_FILES, bash, call};
+use crate::{Answer, BLOCK_RM, PROTECT_FILES, bash, call, judge};
 
 /// The stricter of the two guards' outcomes.
 fn outcome(sandbox: &Sandbox, tool: &str, input: Value, variables: &[(&str, &str)]) -> Outcome {
@@ -106,5 +106,23 @@ fn a_script_on_disk_is_judged_as_its_text_would_be() {
         sandbox.write(name, &text);
         let answer = bash(&sandbox, command);
         assert_eq!(answer.outcome, expected, "{text:.200}: {}", answer.text);
+    }
+}
+
+#[test]
+fn a_folder_that_was_added_to_the_session_counts_as_the_project() {
+    for (added, command, expected) in [
+        ("Desktop", "rm ~/Documents/thesis.txt", Ask),
+        ("Documents", "rm ~/Documents/thesis.txt", Save),
+        ("Documents", "rm -r ~/Documents", Ask),
+        ("", "rm ~/Documents/thesis.txt", Save),
+        ("", "rm ~/.claude/projects/p/memory/notes.md", Ask),
+    ] {
+        let sandbox = world();
+        let snapshot = json!({"additionalWorkingDirectories": [sandbox.home.join(added)]});
+        let line = json!({"attachment": {"snapshot": snapshot}}).to_string();
+        let mut fields = call("Bash", json!({"command": command}));
+        fields["transcript_path"] = json!(sandbox.write("../transcript.jsonl", &line));
+        assert_eq!(judge(&sandbox, fields).outcome, expected, "{added}: {command}");
     }
 }

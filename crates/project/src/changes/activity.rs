@@ -143,19 +143,6 @@ impl Activity {
     }
 }
 
-/// The folders that the person has added to the session, with `--add-dir` or `/add-dir`.
-pub(super) fn added_folders(transcript: &Path) -> Option<Vec<PathBuf>> {
-    const FIELD: &str = "additionalWorkingDirectories";
-    let lines = BufReader::new(File::open(transcript).ok()?).split(b'\n').map_while(Result::ok);
-    let listed = |line: Vec<u8>| {
-        memchr::memmem::find(&line, FIELD.as_bytes())?;
-        let mut line: Value = serde_json::from_slice(&line).ok()?;
-        serde_json::from_value(line.pointer_mut(&format!("/attachment/snapshot/{FIELD}"))?.take())
-            .ok()
-    };
-    lines.filter_map(listed).last()
-}
-
 impl Call {
     fn new(block: &Value, line: &Value, began: SystemTime) -> Option<Self> {
         let name =

@@ -11,7 +11,7 @@ use hookkit_runtime::session::State;
 use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
-use super::activity::{self, Activity, Excerpt};
+use super::activity::{Activity, Excerpt};
 use crate::stop::Stopping;
 use crate::tools::may_run_tools_in;
 
@@ -228,9 +228,7 @@ fn real(folder: &Path) -> PathBuf {
 
 /// The folders that the person has added to the session.
 pub(crate) fn added_folders(context: &Context) -> Vec<PathBuf> {
-    let transcript = Turn::new(context, None).progress().value.transcript;
-    let folders = transcript.is_file().then(|| activity::added_folders(&transcript)).flatten();
-    folders.iter().flatten().map(|folder| real(folder)).collect()
+    crate::added_folders(&Turn::new(context, None).progress().value.transcript)
 }
 
 /// When the session's first turn began.
