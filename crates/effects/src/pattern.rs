@@ -30,9 +30,9 @@ impl Command<'_> {
     /// Whether the command fits `pattern`, such as `docker volume rm|prune !--help`.
     ///
     /// The first term is the program, after any `NAME=value` that must be set, and `|` separates a
-    /// term's spellings. A term that starts with `-` is an option, which may be anywhere; with `!`
-    /// before it, it must be absent. Other terms are the first operands, in order, and may have
-    /// wildcards. `...` skips any number of operands.
+    /// term's spellings. A term that starts with `-` is an option, which may be anywhere; other
+    /// terms are the first operands, in order, and may have wildcards. `...` skips any number of
+    /// operands. With `!` before a term, no argument may fit it.
     pub fn matches(&self, pattern: &str) -> bool {
         let mut terms = pattern.split_whitespace();
         let is_set = |term: &str| {
@@ -44,6 +44,7 @@ impl Command<'_> {
         }
         let (mut rest, mut skips) = (self.args, false);
         terms.all(|term| match term.strip_prefix('!') {
+            Some(absent) if absent.contains('*') => !self.args.iter().any(|arg| fits(absent, arg)),
             Some(absent) => !self.has_option(absent),
             None if term.starts_with('-') => self.has_option(term),
             None if term == "..." => {

@@ -36,7 +36,8 @@ pub(crate) fn kind_of(program: &str, args: &[String]) -> Option<Kind> {
             .any(|name| name == program.as_bytes())
     };
     let mut rows = COMMANDS.iter().filter(names_it);
-    rows.find(|row| command_matches(row.pattern, program, args)).map(|row| row.kind)
+    let row = rows.find(|row| command_matches(row.pattern, program, args))?;
+    (row.kind == Kind::Publishes || !args.iter().any(|arg| arg == "--help")).then_some(row.kind)
 }
 
 /// The objection to a command of this `kind` as such.

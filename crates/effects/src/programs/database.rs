@@ -45,7 +45,7 @@ pub(super) fn report_queries(machine: &mut Machine<'_>, call: &Call<'_>) {
 
 /// SQLite's long options have one dash.
 fn first_operand(args: &[String]) -> Option<&str> {
-    let valued = "-cmd -init -separator -newline -nullvalue -vfs -c -s";
+    let valued = "-cmd -init -separator -newline -nullvalue -vfs -maxsize -mmap -nonce -c -s";
     let is_operand =
         |&at: &usize| !args[at].starts_with('-') && (at == 0 || !is_listed(valued, &args[at - 1]));
     (0..args.len()).find(is_operand).map(|at| args[at].as_str())

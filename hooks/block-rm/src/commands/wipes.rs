@@ -13,6 +13,8 @@ struct Group {
 struct Wipe {
     /// A pattern for [`Command::matches`].
     command: &'static str,
+    /// An argument that looks like one of the pattern's options, and is none.
+    ignored: &'static str,
 }
 
 impl Group {
@@ -20,7 +22,7 @@ impl Group {
 }
 
 impl Wipe {
-    const DEFAULT: Self = Self { command: "" };
+    const DEFAULT: Self = Self { command: "", ignored: "" };
 }
 
 static GROUPS: &[Group] = include!(concat!(env!("OUT_DIR"), "/group.rs"));
@@ -50,7 +52,12 @@ impl Wipe {
 
 /// The rule that `command` breaks, and what it would do.
 pub(super) fn find(command: Command<'_>) -> Option<(&'static str, String)> {
-    let fits = |wipe: &Wipe| wipe.is_by(command.program) && command.matches(wipe.command);
+    let fits = |wipe: &Wipe| {
+        wipe.is_by(command.program) && {
+            let args = command.args.iter().filter(|arg| *arg != wipe.ignored).cloned();
+            Command { args: &Vec::from_iter(args), ..command }.matches(wipe.command)
+        }
+    };
     let group = GROUPS.iter().find(|group| group.wipe.iter().any(fits))?;
     (!only_looks(command.args)).then(|| (group.rule, group.problem.to_owned()))
 }
