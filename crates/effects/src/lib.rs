@@ -29,7 +29,7 @@ pub use filter::Filter;
 pub use git_op::{Force, GitOp, Kept, Stashes, Submodules, Unstaged};
 pub use machine::limits;
 use machine::{Machine, Runners};
-pub use pattern::{Command, command_matches, pattern_fault};
+pub use pattern::{Command, command_matches, pattern_fault, pattern_names};
 pub use search::{Search, Syntax};
 pub use wildcard::Wildcard;
 pub use world::{Language, Oracle, Scope, World};

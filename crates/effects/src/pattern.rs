@@ -26,6 +26,14 @@ pub fn command_matches(pattern: &str, program: &str, args: &[String]) -> bool {
     Command { program, args, variables: &[] }.matches(pattern)
 }
 
+/// Whether `program` is spelled out in the first term of `pattern`. For a table whose names are all
+/// plain, this settles most rows much sooner than a match.
+pub fn pattern_names(pattern: &str, program: &str) -> bool {
+    // The first test is by far the quicker.
+    pattern.contains(program)
+        && pattern.split(' ').take(1).flat_map(|names| names.split('|')).any(|name| name == program)
+}
+
 impl Command<'_> {
     /// Whether the command fits `pattern`, such as `docker volume rm|prune !--help`.
     ///

@@ -1,6 +1,6 @@
 //! Verdicts on running a program. The list is in `commands.toml`.
 
-use hookkit_effects::{Effect, command_matches};
+use hookkit_effects::{Effect, command_matches, pattern_names};
 use hookkit_guard::{Finding, Verdict};
 
 use crate::Class;
@@ -28,14 +28,7 @@ impl KnownCommand {
 static COMMANDS: &[KnownCommand] = include!(concat!(env!("OUT_DIR"), "/known-command.rs"));
 
 pub(crate) fn kind_of(program: &str, args: &[String]) -> Option<Kind> {
-    // Most commands are in no row, and this settles them without reading any pattern through.
-    let names_it = |row: &&KnownCommand| {
-        let programs = row.pattern.bytes().take_while(|&byte| byte != b' ').count();
-        row.pattern.as_bytes()[..programs]
-            .split(|&byte| byte == b'|')
-            .any(|name| name == program.as_bytes())
-    };
-    let mut rows = COMMANDS.iter().filter(names_it);
+    let mut rows = COMMANDS.iter().filter(|row| pattern_names(row.pattern, program));
     let row = rows.find(|row| command_matches(row.pattern, program, args))?;
     (row.kind == Kind::Publishes || !args.iter().any(|arg| arg == "--help")).then_some(row.kind)
 }

@@ -21,7 +21,10 @@ pub fn check(
     variables: &[(&str, &Path)],
 ) -> anyhow::Result<()> {
     let mut command = launch.command(variables);
-    command.current_dir(project);
+    // A static build has to fork to start a program in another folder, which is slow.
+    if !std::env::current_dir().is_ok_and(|here| here == project) {
+        command.current_dir(project);
+    }
     let event = hook.canary(project).to_string();
     let ran = Job::new(command, PATIENCE).stdin(event.as_bytes()).run()?;
     ensure!(!ran.timed_out(), "`{launch}` did not answer in {} s", PATIENCE.as_secs());

@@ -1,6 +1,6 @@
 //! Commands that wipe databases, volumes, clusters and cloud resources. They are in `wipes.toml`.
 
-use hookkit_effects::Command;
+use hookkit_effects::{Command, pattern_names};
 
 /// The wipes that one rule covers.
 struct Group {
@@ -34,26 +34,13 @@ pub(crate) fn rule_ids() -> impl Iterator<Item = &'static str> + Clone {
 
 /// Whether any wipe is by `program`.
 pub(super) fn names(program: &str) -> bool {
-    GROUPS.iter().flat_map(|group| group.wipe).any(|wipe| wipe.is_by(program))
-}
-
-impl Wipe {
-    fn is_by(&self, program: &str) -> bool {
-        // The first test is by far the quicker, and settles most rows.
-        self.command.contains(program)
-            && self
-                .command
-                .split(' ')
-                .take(1)
-                .flat_map(|names| names.split('|'))
-                .any(|name| name == program)
-    }
+    GROUPS.iter().flat_map(|group| group.wipe).any(|wipe| pattern_names(wipe.command, program))
 }
 
 /// The rule that `command` breaks, and what it would do.
 pub(super) fn find(command: Command<'_>) -> Option<(&'static str, String)> {
     let fits = |wipe: &Wipe| {
-        wipe.is_by(command.program) && {
+        pattern_names(wipe.command, command.program) && {
             let args = command.args.iter().filter(|arg| *arg != wipe.ignored).cloned();
             Command { args: &Vec::from_iter(args), ..command }.matches(wipe.command)
         }
