@@ -181,6 +181,7 @@ fn syntax_is_read_as_the_shell_reads_it() {
             ("((rm a); rm b); echo $((rm c) ) $(( (1 << 2) + $(rm d) ))", "rm a, rm b, rm c, rm d"),
             ("echo $(case a in a) rm a;; esac) \"$(echo ')'; rm b)\"", "rm a, rm b"),
             ("echo `echo \\`rm a\\``", "rm a"),
+            ("x=$(y); z=1; : ${x:-$(rm a)} ${u%$(rm b)} ${z:-$(rm c)}", "rm a, rm b"),
             ("x=\"(a b)\"; rm \"$x\"", "rm (a b)"),
             ("function f { rm a; }; g()\n(rm b); f; g", "rm a, rm b"),
             ("for ((i = 0; i < 2; i++)) { rm a; }; coproc rm b", "rm a, rm b"),

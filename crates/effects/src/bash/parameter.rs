@@ -31,7 +31,10 @@ impl Bash<'_, '_> {
         let name = match prefix {
             Some('!') if index.is_none() => self.machine.value(name),
             Some('=' | '~' | '^') | None => name.clone(),
-            Some(_) => return vec![UNKNOWN.into()],
+            Some(_) => {
+                index.iter().chain([operand]).for_each(|word| drop(self.expand_text(word)));
+                return vec![UNKNOWN.into()];
+            }
         };
         let is_whole = self.is_zsh() || matches!(name.as_str(), "@" | "*");
         let index = match index {
@@ -41,23 +44,27 @@ impl Bash<'_, '_> {
         let values = self.lookup(&name).map(|values| self.select(values, &index));
         let is_empty =
             values.as_ref().is_none_or(|all| all.concat().is_empty() && operator.starts_with(':'));
+        // An operand that may be needed may also run a command.
+        let is_certain = values.as_ref().is_some_and(|all| all.iter().all(|value| is_known(value)));
+        let operand = match *operator {
+            ":-" | "-" | ":=" | "=" | ":?" | "?" if is_certain && !is_empty => String::new(),
+            ":+" | "+" if is_certain && is_empty => String::new(),
+            ":-" | "-" | ":=" | "=" | ":+" | "+" => self.expand_text(operand),
+            _ => self.expand_pattern(operand),
+        };
         match (*operator, values) {
             (":-" | "-" | ":=" | "=", Some(values)) if !is_empty => values,
-            (":-" | "-", _) => vec![self.expand_text(operand)],
+            (":-" | "-", _) => vec![operand],
             (":=" | "=", _) => {
-                let value = self.expand_text(operand);
-                self.machine.state.set(&name, value.clone());
-                vec![value]
+                self.machine.state.set(&name, operand.clone());
+                vec![operand]
             }
-            (":+" | "+", _) => {
-                vec![if is_empty { String::new() } else { self.expand_text(operand) }]
-            }
+            (":+" | "+", _) => vec![if is_empty { String::new() } else { operand }],
             (":?" | "?", _) if is_empty => vec![UNKNOWN.into()],
             (_, None) => vec![self.machine.hole(Origin::Unset(name))],
             ("" | ":?" | "?", Some(values)) => values,
             (":", Some(values)) if values.len() > 1 => vec![self.any_of(&values)],
             (_, Some(values)) => {
-                let operand = self.expand_pattern(operand);
                 values.iter().map(|value| self.transform(value, operator, &operand)).collect()
             }
         }

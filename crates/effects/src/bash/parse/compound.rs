@@ -38,7 +38,7 @@ impl Parser<'_> {
             "coproc" => |this, _| Node::Subshell(this.command().into()),
             "time" if self.times_a_command() => |this, _| {
                 this.cursor.eat_keyword("-p");
-                this.command()
+                this.pipeline()
             },
             _ => return None,
         };

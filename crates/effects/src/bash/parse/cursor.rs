@@ -83,13 +83,12 @@ impl<'a> Cursor<'a> {
 
     /// Skips spaces, continued lines and a comment.
     pub fn skip_blanks(&mut self) {
-        loop {
-            self.rest = self.rest.trim_start_matches([' ', '\t', '\r']);
-            if !self.eat("\\\n") {
-                break;
-            }
+        // A carriage return is taken for part of a line's end, but no comment starts after one.
+        let mut last = None;
+        while let Some(blank) = self.eat_any(&[" ", "\t", "\r", "\\\n"]) {
+            last = if blank == "\\\n" { last } else { Some(blank) };
         }
-        if self.rest.starts_with('#') {
+        if last != Some("\r") && self.rest.starts_with('#') {
             self.take_until(|c| c == '\n');
         }
     }

@@ -14,6 +14,7 @@ const OPERATORS: &[&str] = &[
 impl Parser<'_> {
     /// What follows the `$` at `start`.
     pub(super) fn expansion(&mut self, quoting: Quoting, start: usize) -> Part {
+        while self.cursor.eat("\\\n") {}
         if let Some(arithmetic) = self.arithmetic() {
             Part::Arithmetic(arithmetic)
         } else if self.cursor.eat("[") {
@@ -35,7 +36,9 @@ impl Parser<'_> {
         let heredoc_bytes = self.heredoc_bytes;
         self.cursor.eat("((").then_some(())?;
         let word = self.word(Mode::Brackets).unwrap_or_default();
-        if self.cursor.eat("))") {
+        let text = &before.rest[..self.cursor.offset() - before.offset()];
+        let is_balanced = text.matches('[').count() == text.matches(']').count();
+        if (is_balanced || !self.is_zsh()) && self.cursor.eat("))") {
             return Some(word);
         }
         self.reread_bytes += self.cursor.offset() - before.offset();

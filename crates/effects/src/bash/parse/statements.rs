@@ -57,7 +57,7 @@ impl Parser<'_> {
         node
     }
 
-    fn pipeline(&mut self) -> Node {
+    pub(super) fn pipeline(&mut self) -> Node {
         if self.cursor.eat_keyword("!") {
             return Node::Not(self.deeper(Self::pipeline).into());
         }
@@ -93,6 +93,8 @@ impl Parser<'_> {
         while self.is_within_limits() && !(self.is_zsh() && self.cursor.keyword() == "}") {
             if let Some(redirect) = self.redirect() {
                 redirects.push(redirect);
+            } else if words.is_empty() && self.cursor.rest.starts_with('(') {
+                break;
             } else if let Some(word) = self.word(Mode::Argument) {
                 words.push(word);
             } else {
@@ -104,6 +106,9 @@ impl Parser<'_> {
         if let [name] = &words[..]
             && self.eat_empty_brackets()
         {
+            if name.0.len() > 1 || name.start().is_empty() {
+                self.doubt_the_rest(start);
+            }
             return self.function(name.start());
         }
         if end.offset() == start {
