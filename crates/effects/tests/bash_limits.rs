@@ -65,6 +65,8 @@ fn runaway_growth_is_refused() {
         "echo 'sh a; sh a' > a; sh a".to_owned(),
         "a='eval $a; eval $a'; eval $a".to_owned(),
         "date\n".repeat(100_000),
+        "a'b'".repeat(100_000),
+        format!("cat <<A\n{}\nA", "$(a)".repeat(600_000)),
     ] {
         assert!(gives_up(Bash, &code), "{code:.60}");
     }

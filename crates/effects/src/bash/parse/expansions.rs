@@ -41,7 +41,7 @@ impl Parser<'_> {
         if (is_balanced || !self.is_zsh()) && self.cursor.eat("))") {
             return Some(word);
         }
-        self.reread_bytes += self.cursor.offset() - before.offset();
+        self.steps += self.cursor.offset() - before.offset();
         if self.is_within_limits() {
             (self.cursor, self.heredoc_bytes) = (before, heredoc_bytes);
             self.doubts.truncate(doubts);

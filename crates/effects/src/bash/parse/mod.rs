@@ -27,8 +27,8 @@ struct Parser<'a> {
     heredocs: Vec<Heredoc>,
     /// Bytes in the bodies that have been passed. They do not count as code.
     heredoc_bytes: usize,
-    /// Bytes that were read twice, because `((` turned out not to start arithmetic.
-    reread_bytes: usize,
+    /// One for each command and expansion, and for each byte that is read twice.
+    steps: usize,
     /// Where the text is in doubt.
     doubts: Vec<Range<usize>>,
     /// The same for text that was parsed apart, such as that in backticks.
@@ -61,11 +61,11 @@ impl Parser<'_> {
 
     /// Parses `text`, which a shell reads only when it gets to expand it.
     fn apart<T: Default>(&mut self, text: &str, work: impl FnOnce(&mut Parser<'_>) -> T) -> T {
-        let Self { dialect, depth, reread_bytes, .. } = *self;
+        let Self { dialect, depth, steps, .. } = *self;
         let cursor = Cursor::new(text);
-        let mut inner = Parser { cursor, dialect, depth, reread_bytes, ..Parser::default() };
+        let mut inner = Parser { cursor, dialect, depth, steps, ..Parser::default() };
         let result = inner.deeper(work);
-        self.reread_bytes = inner.reread_bytes;
+        self.steps = inner.steps;
         if let Some(cause) = inner.limit {
             self.give_up(cause);
         }
@@ -78,6 +78,7 @@ impl Parser<'_> {
             self.give_up("it is nested too deeply");
             return T::default();
         }
+        self.steps += 1;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
@@ -87,7 +88,7 @@ impl Parser<'_> {
     fn is_within_limits(&mut self) -> bool {
         if self.code_bytes() > limits::CODE_BYTES {
             self.give_up("it is too long");
-        } else if self.reread_bytes > limits::CODE_BYTES {
+        } else if self.steps > limits::STEPS {
             self.give_up("it is too hard to parse");
         }
         self.limit.is_none()

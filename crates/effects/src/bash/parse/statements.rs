@@ -90,7 +90,7 @@ impl Parser<'_> {
         let (start, mut end) = (self.cursor.offset(), self.cursor);
         let (mut words, mut redirects) = (Vec::new(), Vec::new());
         // zsh needs no `;` before the brace that closes a group.
-        while self.is_within_limits() && !(self.is_zsh() && self.cursor.keyword() == "}") {
+        while !(self.is_zsh() && self.cursor.keyword() == "}") {
             if let Some(redirect) = self.redirect() {
                 redirects.push(redirect);
             } else if words.is_empty() && self.cursor.rest.starts_with('(') {

@@ -46,7 +46,7 @@ impl Parser<'_> {
     pub(super) fn words(&mut self, mode: Mode) -> Vec<Word> {
         let next = || {
             self.cursor.skip_blanks();
-            self.word(mode).filter(|_| self.is_within_limits())
+            self.word(mode)
         };
         std::iter::from_fn(next).collect()
     }
@@ -83,7 +83,9 @@ impl Parser<'_> {
         let quoting = mode.quoting();
         let is_bare = quoting == Quoting::Bare;
         let is_special = |c| matches!(c, '\\' | '`' | '$') || is_bare && "'\"(<>".contains(c);
-        while let Some(next) = self.cursor.rest.chars().next() {
+        while self.is_within_limits()
+            && let Some(next) = self.cursor.rest.chars().next()
+        {
             let start = self.cursor.offset();
             if is_bare && self.read_brackets(word, mode) {
                 continue;
