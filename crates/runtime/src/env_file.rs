@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::Context as _;
 use hookkit_system::private_file;
 
 use crate::Context;
@@ -14,7 +15,11 @@ pub fn path() -> Option<PathBuf> {
 }
 
 /// Adds `line` to `file`, unless it is there. Other lines are left as they are.
-pub fn add_line(file: &Path, line: &str) -> io::Result<()> {
+pub fn add_line(file: &Path, line: &str) -> anyhow::Result<()> {
+    append(file, line).with_context(|| format!("cannot write {}", file.display()))
+}
+
+fn append(file: &Path, line: &str) -> io::Result<()> {
     let mut file = private_file().read(true).append(true).open(file)?;
     file.lock()?;
     let mut text = Vec::new();

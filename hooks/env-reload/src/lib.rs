@@ -9,7 +9,7 @@ mod loader;
 mod naming;
 mod outranking;
 
-use anyhow::{Context as _, bail};
+use anyhow::bail;
 use hookkit_project::env::Settings;
 use hookkit_protocol::{Event, Reply, Role};
 use hookkit_runtime::session::is_first;
@@ -37,8 +37,7 @@ impl Hook for EnvReload {
         let Some(file) = hookkit_runtime::env_file::path() else {
             bail!("nothing is loaded, as this host gave {} no CLAUDE_ENV_FILE", event.name());
         };
-        loader::install(&file, context)
-            .with_context(|| format!("cannot write {}", file.display()))?;
+        loader::install(&file, context)?;
         let Event::SessionStart(start) = &event else { return Ok(Reply::pass()) };
 
         let environment = confirm::load(context)?;

@@ -1,6 +1,5 @@
 //! The line in `CLAUDE_ENV_FILE`, and the script that it evaluates.
 
-use std::io;
 use std::path::Path;
 
 use hookkit_project::env::Environment;
@@ -12,7 +11,7 @@ use hookkit_secrets::dotenv::is_variable_name;
 pub(crate) const FLAG: &str = "--export";
 
 /// Adds the loader line to `file`, unless it is there. Other lines are left as they are.
-pub(crate) fn install(file: &Path, context: &Context) -> io::Result<()> {
+pub(crate) fn install(file: &Path, context: &Context) -> anyhow::Result<()> {
     // A resumed session keeps its line, perhaps after hookkit has been uninstalled.
     add_line(file, &format!("[ ! -x {0} ] || eval \"$({0} {FLAG})\"", own_program(context)?))
 }

@@ -8,7 +8,6 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Context as _;
 use hookkit_runtime::Context;
 use hookkit_runtime::env_file::{self, quote};
 use hookkit_secrets::{Detector, KnownValue};
@@ -33,7 +32,7 @@ pub(crate) fn install(context: &Context) -> anyhow::Result<()> {
     // A copy of a pipe would keep the host waiting for any daemon that the command starts.
     let is_file = "[ -n \"${BASH_VERSION-}${ZSH_VERSION-}\" ] && [ -f /dev/fd/1 ]";
     let line = format!("if {is_file}; then {keep}; trap {action} EXIT; fi");
-    env_file::add_line(&file, &line).with_context(|| format!("cannot write {}", file.display()))
+    env_file::add_line(&file, &line)
 }
 
 /// `here` is where the command has ended, and `start` where the session began.

@@ -5,7 +5,6 @@
 
 use std::path::Path;
 
-use anyhow::Context as _;
 use hookkit_effects::{Action, GitOp};
 use hookkit_guard::{Guard, Verdict, Workspace};
 use hookkit_protocol::Tool;
@@ -38,7 +37,7 @@ pub(crate) fn install(context: &Context) -> anyhow::Result<()> {
         "case ${{BASH_EXECUTION_STRING-}}${{ZSH_EXECUTION_STRING-}} in {publishes}) \
          {{ alias git || typeset -f git; }} >/dev/null 2>&1 || eval {function} ;; esac"
     );
-    env_file::add_line(&file, &line).with_context(|| format!("cannot write {}", file.display()))
+    env_file::add_line(&file, &line)
 }
 
 /// Why git may not run with `args` now; nothing if it may. Only a denial counts, since a person
