@@ -1,8 +1,10 @@
 """The guards through the real Claude Code. Destructive commands act on the test's own files."""
 
+import time
+
 import pytest
 
-from harness import call
+from harness import Turn, call
 
 SECRET = "not-a-real-key-0123456789"
 
@@ -95,7 +97,17 @@ def test_a_named_file_may_go_only_from_a_folder_that_the_person_added(lab, claud
     lab.run("hookkit", "install", "block-rm", "--project")
     draft = lab.write(lab.home / "papers/draft.txt", "work\n")
     added = ["--add-dir", str(draft.parent)] * is_added
-    claude.run(call("Bash", command="rm ~/papers/draft.txt"), args=added)
+    transcripts, field = lab.home / ".claude/projects", b"additionalWorkingDirectories"
+
+    def until_the_transcript_is_written():
+        """The host writes it a moment late, and this model answers at once."""
+        deadline = time.monotonic() + 30
+        while not any(field in it.read_bytes() for it in transcripts.rglob("*.jsonl")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    delete = [("Bash", {"command": "rm ~/papers/draft.txt"})]
+    claude.run(Turn(calls=delete, before=until_the_transcript_is_written), args=added)
     assert draft.exists() != is_added
     if is_added:
         lab.run("hookkit", "undo")
