@@ -1,5 +1,6 @@
 //! Cuts a test run's output down to the failing tests and their assertions.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -86,7 +87,8 @@ pub(crate) fn signature(log: &str) -> u64 {
 
 /// Output as a reader would see it: without colours, or lines that were overwritten.
 pub(crate) fn plain(output: &str) -> String {
-    let output = ESCAPE.remove_from(output);
+    let output: Cow<'_, str> =
+        if output.contains('\x1b') { ESCAPE.remove_from(output).into() } else { output.into() };
     output.lines().flat_map(|line| [line.rsplit('\r').next().unwrap_or(line), "\n"]).collect()
 }
 

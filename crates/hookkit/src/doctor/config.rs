@@ -22,7 +22,7 @@ pub fn check(survey: &Survey) -> Vec<Finding> {
     let Ok(files) = files else { return findings };
 
     let upgrades = Vec::from_iter(files.files().filter_map(config::File::needs_upgrade));
-    let mut idle = files.unknown(&Vec::from_iter(crate::config::tables(&files).map(|it| it.0)));
+    let mut idle = files.unknown(&Vec::from_iter(env!("HOOKKIT_TABLES").split(' ')));
     idle.retain(|warning| !upgrades.contains(warning));
     idle.extend(hooks::ALL.iter().flat_map(|hook| (hook.warnings)(&files)));
     findings.extend(placed(idle, Warning, "config-no-effect", "the setting does nothing"));
