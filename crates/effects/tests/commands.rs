@@ -174,6 +174,7 @@ fn syntax_is_read_as_the_shell_reads_it() {
             ("if false; then a | b; else rm a; fi", "rm a"),
             ("! { false; } && rm a", "rm a"),
             ("! true | false && rm a", "rm a"),
+            ("[[ -z ']' ]] || rm a; test -z ] || rm b; [ -z ] ] || rm c", "rm a, rm b, rm c"),
             ("[[ a == @(a|b) ]] && rm a", "rm a"),
             ("[[ a =~ ^(b c|a)$ ]] && rm a", "rm a"),
             ("[[ ( a == b )&&b<c ]] || rm a", "rm a"),

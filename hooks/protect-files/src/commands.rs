@@ -30,7 +30,8 @@ static COMMANDS: &[KnownCommand] = include!(concat!(env!("OUT_DIR"), "/known-com
 pub(crate) fn kind_of(program: &str, args: &[String]) -> Option<Kind> {
     let mut rows = COMMANDS.iter().filter(|row| pattern_names(row.pattern, program));
     let row = rows.find(|row| command_matches(row.pattern, program, args))?;
-    (row.kind == Kind::Publishes || !args.iter().any(|arg| arg == "--help")).then_some(row.kind)
+    let asks_for_help = args.iter().take_while(|arg| *arg != "--").any(|arg| arg == "--help");
+    (row.kind == Kind::Publishes || !asks_for_help).then_some(row.kind)
 }
 
 /// The objection to a command of this `kind` as such.

@@ -15,7 +15,10 @@ impl Bash<'_, '_> {
         match name.as_str() {
             ":" | "true" => {}
             "false" => state.status = Status::Failure,
-            "test" | "[" => self.machine.state.status = condition::decide(self.machine, args),
+            "test" | "[" => {
+                let terms = args.strip_suffix(&["]".to_owned()]).filter(|_| name == "[");
+                self.machine.state.status = condition::decide(self.machine, terms.unwrap_or(args));
+            }
             "cd" | "chdir" | "pushd" => {
                 state.folders.extend((name == "pushd").then(|| state.cwd.clone()));
                 let folder = match operands().next().map(String::as_str) {

@@ -6,7 +6,6 @@ use crate::machine::{Machine, Status, is_known};
 
 pub(super) fn decide(machine: &Machine<'_>, args: &[String]) -> Status {
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
-    let args = args.strip_suffix(&["]"]).unwrap_or(&args);
     if args.contains(&"(") {
         return Status::Either;
     }

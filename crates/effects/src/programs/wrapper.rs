@@ -69,6 +69,9 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
         .filter(|_| call.name == "env")
         .flat_map(str::split_whitespace);
     let argv: Vec<String> = split.map(str::to_owned).chain(args.operands.iter().cloned()).collect();
+    // A cloud's client has more options than a row lists, and an unlisted one would hide the code.
+    let anywhere = row.remote.then(|| Args::parse(call.args, row.code));
+    let code = anywhere.as_ref().unwrap_or(&args).value(row.code);
     let run = |machine: &mut Machine<'_>| {
         if let Some(folder) = args.value(row.folder) {
             machine.state.cwd = machine.folder(folder);
@@ -90,7 +93,7 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
             }
             argv = rest;
         }
-        match (args.value(row.code), argv) {
+        match (code, argv) {
             (Some(code), _) => shell::child(machine, Language::Bash, code, Vec::new()),
             (_, [first, ..]) if is_code(argv) && (row.joins || !machine.exists(first)) => {
                 shell::child(machine, Language::Bash, &argv.join(" "), Vec::new());
