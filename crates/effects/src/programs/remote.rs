@@ -24,10 +24,10 @@ fn ssh(machine: &mut Machine<'_>, call: &Call<'_>) {
     args.shift();
     // Options may follow the host too.
     let command = Args::leading(&args.operands, valued).operands.join(" ");
-    let input = take(&mut machine.stdin);
-    let input = machine.spelled_out(&input);
-    let (code, input) = if command.is_empty() { (input, String::new()) } else { (command, input) };
-    machine.feed(input, |machine| run_there(machine, &code));
+    with_input(machine, |there| {
+        let code = if command.is_empty() { take(&mut there.stdin) } else { command };
+        there.run_code(Language::Bash, &code);
+    });
 }
 
 fn docker(machine: &mut Machine<'_>, call: &Call<'_>) {
@@ -66,13 +66,9 @@ fn ansible(machine: &mut Machine<'_>, call: &Call<'_>) {
         .value("-m --module-name")
         .is_none_or(|module| ["shell", "command", "raw"].iter().any(|name| module.ends_with(name)));
     match args.value("-a --args").filter(|_| runs && !args.has("-C --check")) {
-        Some(code) => run_there(machine, code),
+        Some(code) => machine.remotely(|there| there.run_code(Language::Bash, code)),
         None => machine.print(UNKNOWN),
     }
-}
-
-fn run_there(machine: &mut Machine<'_>, code: &str) {
-    machine.remotely(|there| there.run_code(Language::Bash, code));
 }
 
 /// Runs `work` elsewhere, with the text of any local file that is piped to it.

@@ -39,14 +39,28 @@ impl Wrapper {
     /// The wrapper's own options, wherever they are, with the command as the operands.
     fn parse(&self, given: &[String]) -> Option<Args> {
         let valued = format!("{} {} {}", self.valued, self.folder, self.code);
-        let mut args = Args::leading(given, &valued);
-        if !self.verbs.is_empty() {
-            let is_given = |verb: &&&str| {
-                verb.split(' ').eq(args.operands.iter().take(verb.split(' ').count()))
-            };
-            args.skip_operands(self.verbs.iter().find(is_given)?.split(' ').count(), &valued);
-        }
+        let mut args = match self.verbs {
+            [] => Args::leading(given, &valued),
+            verbs => verbs.iter().find_map(|verb| self.after_verb(verb, given, &valued))?,
+        };
         args.skip_operands(self.operands, &valued);
+        Some(args)
+    }
+
+    /// The arguments without the words of `verb`, if that is the subcommand.
+    fn after_verb(&self, verb: &str, given: &[String], valued: &str) -> Option<Args> {
+        let mut args = Args::leading(given, valued);
+        for word in verb.split(' ') {
+            while args.operands.first()? != word {
+                // A cloud's client has more options than a row lists, so this may be one's value.
+                let before = given.iter().nth_back(args.operands.len())?;
+                if !self.remote || !before.starts_with('-') || before.contains('=') {
+                    return None;
+                }
+                args.skip_operands(1, valued);
+            }
+            args.skip_operands(1, valued);
+        }
         Some(args)
     }
 }
@@ -69,7 +83,7 @@ pub(super) fn unwrap(machine: &mut Machine<'_>, call: &Call<'_>) -> bool {
         .filter(|_| call.name == "env")
         .flat_map(str::split_whitespace);
     let argv: Vec<String> = split.map(str::to_owned).chain(args.operands.iter().cloned()).collect();
-    // A cloud's client has more options than a row lists, and an unlisted one would hide the code.
+    // An option that the row does not list would hide the code after it.
     let anywhere = row.remote.then(|| Args::parse(call.args, row.code));
     let code = anywhere.as_ref().unwrap_or(&args).value(row.code);
     let run = |machine: &mut Machine<'_>| {
