@@ -41,8 +41,8 @@ pub(super) fn names(program: &str) -> bool {
 pub(super) fn find(command: Command<'_>) -> Option<(&'static str, String)> {
     let fits = |wipe: &Wipe| {
         pattern_names(wipe.command, command.program) && {
-            let args = command.args.iter().filter(|arg| *arg != wipe.ignored).cloned();
-            Command { args: &Vec::from_iter(args), ..command }.matches(wipe.command)
+            let args = command.args.iter().filter(|arg| arg.is_empty() || *arg != wipe.ignored);
+            Command { args: &Vec::from_iter(args.cloned()), ..command }.matches(wipe.command)
         }
     };
     let group = GROUPS.iter().find(|group| group.wipe.iter().any(fits))?;
