@@ -39,10 +39,12 @@ pub(super) fn names(program: &str) -> bool {
 
 /// The rule that `command` breaks, and what it would do.
 pub(super) fn find(command: Command<'_>) -> Option<(&'static str, String)> {
-    let fits = |wipe: &Wipe| {
-        pattern_names(wipe.command, command.program) && {
-            let args = command.args.iter().filter(|arg| arg.is_empty() || *arg != wipe.ignored);
-            Command { args: &Vec::from_iter(args.cloned()), ..command }.matches(wipe.command)
+    let fits = |wipe: &Wipe| match wipe.ignored {
+        _ if !pattern_names(wipe.command, command.program) => false,
+        "" => command.matches(wipe.command),
+        ignored => {
+            let args = Vec::from_iter(command.args.iter().filter(|arg| *arg != ignored).cloned());
+            Command { args: &args, ..command }.matches(wipe.command)
         }
     };
     let group = GROUPS.iter().find(|group| group.wipe.iter().any(fits))?;
