@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use hookkit_system::real_path;
 use serde_json::Value;
 
 const FIELD: &str = "additionalWorkingDirectories";
@@ -19,5 +20,5 @@ pub fn added_folders(transcript: &Path) -> Vec<PathBuf> {
         serde_json::from_value(list).ok()
     };
     let latest = lines.map_while(Result::ok).filter_map(listed).last().unwrap_or_default();
-    latest.into_iter().map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect()
+    latest.iter().map(|folder| real_path(folder)).collect()
 }

@@ -58,7 +58,7 @@ fn hash(file: &File) -> String {
 }
 
 fn identity(root: &Path) -> PathBuf {
-    main_checkout(root).or_else(|| dunce::canonicalize(root).ok()).unwrap_or_else(|| root.into())
+    main_checkout(root).unwrap_or_else(|| hookkit_system::real_path(root))
 }
 
 fn path(project: &Path) -> io::Result<PathBuf> {

@@ -48,3 +48,8 @@ fn own_dir(variable: &str, pick: fn(&ProjectDirs) -> &Path) -> io::Result<PathBu
         .or_else(|| Some(pick(&ProjectDirs::from("", "", "hookkit")?).to_owned()))
         .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "this user has no home folder"))
 }
+
+/// `path` with its links followed, or as it is if it cannot be found.
+pub fn real_path(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}

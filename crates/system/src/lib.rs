@@ -10,7 +10,7 @@ pub mod tables;
 mod text;
 mod write;
 
-pub use folders::{config_dir, expand_tilde, home, host_dir, state_dir};
+pub use folders::{config_dir, expand_tilde, home, host_dir, real_path, state_dir};
 pub use project::{
     CONFIG_FILE, enclosing_repository, git_common_dir, git_dir, is_inside, main_checkout,
     named_start_folder, path_in_project, project_root, repository_root, start_folder,

@@ -5,12 +5,12 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use hookkit_system::printable;
+use hookkit_system::{printable, real_path};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error};
 use crate::item::{Item, Node, any_path};
-use crate::{Ref, objects, real_path};
+use crate::{Ref, objects};
 
 const SUMMARY_CHARACTERS: usize = 200;
 

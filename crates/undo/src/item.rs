@@ -4,6 +4,7 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use hookkit_system::real_path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error};
@@ -11,7 +12,7 @@ use crate::limits::on_disk;
 use crate::objects::{Content, content_of};
 use crate::platform::{self, Access};
 use crate::stamp::{Stamp, Stat};
-use crate::{Size, real_path, sqlite, words};
+use crate::{Size, sqlite, words};
 
 /// Larger files are compared by size and time, and not by their words.
 pub(crate) const LARGEST_COMPARED: u64 = 8 << 20;

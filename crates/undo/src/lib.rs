@@ -33,6 +33,8 @@ mod writer;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use hookkit_system::real_path;
+
 pub use entry::{Entry, Kind};
 pub use error::Error;
 pub use item::Caveat;
@@ -156,8 +158,4 @@ impl Store {
         let files = entry::files(&self.entries)?;
         files.into_iter().find(|file| file.id == id).ok_or(Error::NoSuchEntry(id))
     }
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use hookkit_protocol::Tool;
+use hookkit_system::real_path;
 
 use crate::entry::{self, Entry, EntryFile, Kind};
 use crate::error::Error;
 use crate::item::{self, Item};
 use crate::sweep::Purpose;
 use crate::writer::Writer;
-use crate::{Ref, Store, real_path};
+use crate::{Ref, Store};
 
 /// The hooks of one call start within this many seconds of each other.
 const SAME_CALL_SECONDS: u64 = 10;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use hookkit_protocol::Tool;
+use hookkit_system::real_path;
 use serde_json::Value;
 
 use super::{CLOCK_TICK, last_changed};
@@ -149,12 +150,8 @@ impl Call {
             block["name"].as_str().filter(|name| READ_ONLY.split(' ').all(|it| it != *name))?;
         let (tool, cwd) = (Tool::new(name, &block["input"]), Path::new(line["cwd"].as_str()?));
         let command = tool.command().map(|(_, command)| command.to_owned());
-        let written = Vec::from_iter(
-            tool.written_files()
-                .iter()
-                .map(|file| cwd.join(file))
-                .map(|file| dunce::canonicalize(&file).unwrap_or(file)),
-        );
+        let written =
+            Vec::from_iter(tool.written_files().iter().map(|file| real_path(&cwd.join(file))));
         let may_linger = match (&tool, &command) {
             (Tool::Bash { .. } | Tool::PowerShell { .. }, Some(command)) => {
                 command.replace("&&", "").replace(">&", "").contains('&')

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use hookkit_protocol::Session;
 use hookkit_runtime::Context;
 use hookkit_runtime::session::State;
+use hookkit_system::real_path;
 use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
@@ -64,7 +65,7 @@ impl<'a> Turn<'a> {
         }
         let mut start = State::<Start>::load(&self.shared, ("start", self.agent));
         if start.value.as_ref().is_none_or(|(taken_for, _)| *taken_for != began) {
-            let (here, own) = (self.here(), real(self.shared.session_project()));
+            let (here, own) = (self.here(), real_path(self.shared.session_project()));
             let root =
                 if here == own || may_run_tools_in(&here, &self.shared) { &here } else { &own };
             let earlier = start.value.take().map(|(_, it)| it).filter(|it| it.root == *root);
@@ -167,7 +168,7 @@ impl<'a> Turn<'a> {
 
     /// The root of the work tree in which the agent is.
     pub(super) fn here(&self) -> PathBuf {
-        real(&self.shared.project)
+        real_path(&self.shared.project)
     }
 
     pub(super) fn is_large(&self) -> bool {
@@ -220,10 +221,6 @@ pub fn across_sessions(context: &Context) -> Context {
     let project = context.session_project();
     let main = hookkit_system::main_checkout(project);
     context.clone().in_session(format!("all in {}", main.as_deref().unwrap_or(project).display()))
-}
-
-fn real(folder: &Path) -> PathBuf {
-    dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())
 }
 
 /// The folders that the person has added to the session.

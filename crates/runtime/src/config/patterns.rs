@@ -150,7 +150,7 @@ pub(super) fn anchored_at(text: &str, root: &Path) -> String {
     if parts.anchor != Anchor::Project {
         return text.to_owned();
     }
-    let root = dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned());
+    let root = hookkit_system::real_path(root);
     format!("{}//{}{}", parts.sign(), globset::escape(&without_root(&root)), parts.rooted())
 }
 

@@ -4,10 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use hookkit_protocol::{PatchStep, PreToolUse, Tool};
 use hookkit_runtime::Context;
+use hookkit_system::real_path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{CallId, real_path};
+use crate::CallId;
 
 /// Past this many words, a command is mostly a document that it writes.
 const MOST_WORDS: usize = 64;

@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 use hookkit_project::work::{History, Whereabouts};
 use hookkit_runtime::Context;
 use hookkit_runtime::session::{self, digest};
-use hookkit_system::printable;
+use hookkit_system::{printable, real_path};
 
 use super::Checkpoint;
 use super::call::{Call, Reach};
@@ -19,7 +19,7 @@ use crate::made::NewPath;
 use crate::platform::Access;
 use crate::sweep::{self, Purpose};
 use crate::writer::Writer;
-use crate::{CallId, Entry, Kind, Limits, Made, Ref, RefName, Store, real_path};
+use crate::{CallId, Entry, Kind, Limits, Made, Ref, RefName, Store};
 
 const COMMAND_SHOWN: usize = 80;
 

@@ -7,12 +7,13 @@ use std::time::{Duration, UNIX_EPOCH};
 use hookkit_project::work::{self, FolderKind, Holds, Standing};
 use hookkit_runtime::Context;
 use hookkit_runtime::session::{digest, is_first};
+use hookkit_system::real_path;
 
 use super::Checkpoint;
 use super::call::is_named_by;
 use super::loss::{Change, Loss};
 use crate::item::Item;
-use crate::{Entry, Made, Ref, real_path};
+use crate::{Entry, Made, Ref};
 
 const PATHS_SHOWN: usize = 3;
 

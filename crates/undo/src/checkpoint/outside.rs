@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hookkit_project::work::is_tool_made;
+use hookkit_system::real_path;
 use walkdir::WalkDir;
 
 use super::call::{Call, Reach};
 use crate::item::settle_folders;
-use crate::real_path;
 
 /// Folders of home that hold a person's whole life, and not one project.
 const PERSONAL_FOLDERS: [&str; 4] = ["Desktop", "Documents", "Downloads", "OneDrive"];

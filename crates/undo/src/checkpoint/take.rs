@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use hookkit_runtime::Context;
 use hookkit_runtime::session::{digest, is_first};
-use hookkit_system::{printable, project_root};
+use hookkit_system::{printable, project_root, real_path};
 
 use super::call::{Call, Reach};
 use super::listing::Found;
@@ -21,7 +21,7 @@ use crate::made::first_absent;
 use crate::stamp::Stamp;
 use crate::sweep::{self, Purpose};
 use crate::writer::Writer;
-use crate::{Limits, Store, entry, real_path, sqlite};
+use crate::{Limits, Store, entry, sqlite};
 
 /// A larger database is copied only once a turn.
 const LARGE_DATABASE: u64 = 20_000_000;
