@@ -2,4 +2,4 @@
 # Codex. The slower hosts are in .ci/extras.
 source "$(dirname "$0")/../lib.sh"
 
-npm_install codex --ignore-scripts @openai/codex@0.182.0
+npm_install codex --ignore-scripts @openai/codex@0.183.0
